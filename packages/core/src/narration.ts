@@ -1,0 +1,27 @@
+import type { Outcome } from "./board.ts";
+import { type Ending, type EndReason, ofPlayer, opponentOf, type Pair } from "./events.ts";
+import { type Rules, shipName } from "./rules.ts";
+
+const LOSER_DID: Record<EndReason, string> = {
+  sunk: "has no ship left",
+  resigned: "resigned",
+  timeout: "ran out of time",
+  disconnected: "disconnected",
+  foul: "committed a foul",
+  aborted: "could not go on",
+};
+
+/** Who won and why, as whole sentences. */
+export function describeEnding(players: Pair<{ readonly name: string }>, { winner, reason, detail }: Ending): string {
+  const verdict = winner
+    ? `${ofPlayer(players, winner).name} wins: ${ofPlayer(players, opponentOf(winner)).name} ${LOSER_DID[reason]}.`
+    : "Nobody wins: the match was aborted.";
+  return detail ? `${verdict} ${detail}` : verdict;
+}
+
+/** "miss", "hit", "sunk the Destroyer" and so on. */
+export function describeOutcome(rules: Rules, outcome: Outcome | { readonly result: "wasted" }): string {
+  if (outcome.result === "wasted") return "wasted (repeated or off the board)";
+  if (outcome.result !== "sunk") return outcome.result;
+  return outcome.ship === undefined ? "sunk a ship" : `sunk the ${shipName(rules, outcome.ship)}`;
+}
