@@ -1,0 +1,50 @@
+import { MARK } from "@battleship/core";
+import { type Chart, hitsBeside, type Line, lanesOf } from "./chart.ts";
+
+/**
+ * Scores each open cell by the ships that could lie over it, each ship taken alone, and puts cells that
+ * extend a line of hits first. The cost is linear in the cells, whatever the fleet, and no board defeats it.
+ */
+export function estimateScores(chart: Chart): Float64Array {
+  const { marks, afloat } = chart;
+  const lanes = lanesOf(chart, marks);
+  const upTo = weightsUpTo(chart, lanes);
+  const scores = new Float64Array(marks.length);
+  for (const lane of lanes) {
+    const { start, step, length } = lane;
+    let cover = 0;
+    for (let place = 0; place < length; place++) {
+      // Gain the ships that start here and lose those that ended on the cell before.
+      cover += (upTo[length - place] ?? 0) - (upTo[place] ?? 0);
+      const index = start + place * step;
+      if (marks[index] !== MARK.open) continue;
+      const hits = upTo[length] ? hitsBeside(chart, lane, place) : 0;
+      // Covers sum to at most one a ship, so one more hit in line outweighs them.
+      const lead = hits * hits * afloat.length;
+      scores[index] = (scores[index] ?? 0) + cover + lead;
+    }
+  }
+  return scores;
+}
+
+/** For each length, the summed chance of one given placement over all ships of at most that length. */
+function weightsUpTo({ rows, cols, afloat }: Chart, lanes: readonly Line[]): Float64Array {
+  const side = Math.max(rows, cols);
+  const lanesOfLength = new Float64Array(side + 1);
+  for (const { length } of lanes) lanesOfLength[length] = (lanesOfLength[length] ?? 0) + 1;
+  const placements = new Float64Array(side + 2);
+  for (let length = side, longEnough = 0; length > 0; length--) {
+    longEnough += lanesOfLength[length] ?? 0;
+    placements[length] = (placements[length + 1] ?? 0) + longEnough;
+  }
+  const weights = new Float64Array(side + 1);
+  for (const length of afloat) {
+    const count = placements[length];
+    if (count) weights[length] = (weights[length] ?? 0) + 1 / count;
+  }
+  let sum = 0;
+  return weights.map((weight) => {
+    sum += weight;
+    return sum;
+  });
+}
