@@ -1,4 +1,5 @@
 import { type Board, indexOfCell, MARK, type Shot, type Size } from "@battleship/core";
+import type { Line } from "./lines.ts";
 
 /** A board with the sunk ships taken off it. */
 export interface Chart extends Size {
@@ -6,13 +7,6 @@ export interface Chart extends Size {
   readonly marks: Uint8Array;
   /** The lengths of the ships afloat, longest first. */
   readonly afloat: number[];
-}
-
-/** Cells in a line: `start`, `start + step` and so on, as indexes into the marks. */
-export interface Line {
-  readonly start: number;
-  readonly step: number;
-  readonly length: number;
 }
 
 /** Makes one guess at where each sunk ship lay. A sink that no ship explains stays a hit. */
@@ -47,24 +41,6 @@ function hitsThrough({ marks }: Chart, index: number, step: number, place: numbe
   while (before < place && marks[index - (before + 1) * step] === MARK.hit) before++;
   while (place + after + 1 < side && marks[index + (after + 1) * step] === MARK.hit) after++;
   return { start: index - before * step, step, length: before + 1 + after };
-}
-
-/** Every stretch of a row or column between misses and edges: the places where a ship can lie. */
-export function lanesOf({ rows, cols }: Size, marks: Uint8Array): Line[] {
-  const lanes: Line[] = [];
-  const split = (first: number, step: number, side: number): void => {
-    let length = 0;
-    for (let place = 0; place <= side; place++) {
-      if (place < side && marks[first + place * step] !== MARK.miss) length++;
-      else if (length > 0) {
-        lanes.push({ start: first + (place - length) * step, step, length });
-        length = 0;
-      }
-    }
-  };
-  for (let row = 0; row < rows; row++) split(row * cols, 1, cols);
-  for (let col = 0; col < cols; col++) split(col, cols, rows);
-  return lanes;
 }
 
 /** For a cell of a lane, how many hits adjoin it in an unbroken line, on both sides together. */

@@ -1,9 +1,29 @@
-import type { Board, Cell, Random } from "@battleship/core";
+import { type Board, type Cell, fleetCells, type Random } from "@battleship/core";
+import { agreeingWithSinks, surveyBerths } from "./berths.ts";
 import { chartOf } from "./chart.ts";
 import { estimateScores } from "./estimate.ts";
 import { bestOpenCell } from "./pick.ts";
+import { posteriorOf } from "./posterior.ts";
+import { searchScores } from "./search.ts";
 
-/** Fires where a ship is most likely to lie. */
+/** Board cells times fleet cells, which bounds the cost of listing berths. The classic fleet on 20×20 is 6,800. */
+const SURVEY_BUDGET = 7_000;
+
+/** Fires where a ship is likely to lie, and where a miss leaves the least to search. */
 export function density(board: Board, random: Random): Cell {
-  return bestOpenCell(board, estimateScores(chartOf(board)), random);
+  return bestOpenCell(board, jointScores(board) ?? estimateScores(chartOf(board)), random);
+}
+
+/** Gives nothing for a board that is too large, too tangled or impossible. */
+function jointScores(board: Board): Float64Array | undefined {
+  if (board.marks.length * fleetCells(board.rules) > SURVEY_BUDGET) return undefined;
+  const { kinds, struck } = surveyBerths(board);
+  // If no fleet explains the sinks, the hits and misses may still be true.
+  const posterior = posteriorOf(board, kinds, agreeingWithSinks(board, struck)) ?? posteriorOf(board, kinds, struck);
+  if (!posterior) return undefined;
+
+  const scores = searchScores(board.rules, kinds, posterior.unfound);
+  // A miss beside a hit also searches. The root makes that count for more than its small chance of a find.
+  const scale = Math.sqrt(scores.reduce((best, score) => Math.max(best, score), 0)) || 1;
+  return scores.map((score, index) => score / scale + (posterior.struck[index] ?? 0));
 }

@@ -1,5 +1,6 @@
 import { MARK } from "@battleship/core";
-import { type Chart, hitsBeside, type Line, lanesOf } from "./chart.ts";
+import { type Chart, hitsBeside } from "./chart.ts";
+import { type Line, lanesOf } from "./lines.ts";
 
 /**
  * Scores each open cell by the ships that could lie over it, each ship taken alone, and puts cells that

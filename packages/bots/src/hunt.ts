@@ -1,5 +1,6 @@
 import { type Board, type Cell, MARK, type Random } from "@battleship/core";
-import { chartOf, hitsBeside, lanesOf } from "./chart.ts";
+import { chartOf, hitsBeside } from "./chart.ts";
+import { lanesOf } from "./lines.ts";
 import { bestOpenCell } from "./pick.ts";
 
 /** Extends the longest line of hits. With none, fires at random on one colour of a chequerboard. */

@@ -1,0 +1,75 @@
+import { type Board, indexOfCell, MARK } from "@battleship/core";
+import { addAlong, type Line, lanesOf } from "./lines.ts";
+
+/** The ships of one length, and the berths (places to lie) left to one that has not been hit. */
+export interface Kind {
+  readonly length: number;
+  readonly ships: number;
+  readonly clear: Line[];
+  /** For each cell, how many clear berths lie over it. */
+  readonly cover: Float64Array;
+  /** For each cell, how many clear berths lie over both it and the next cell in that direction. */
+  readonly links: { readonly across: Float64Array; readonly down: Float64Array };
+}
+
+/** A berth over at least one hit. */
+export interface StruckBerth extends Line {
+  /** An index into the kinds. */
+  readonly kind: number;
+}
+
+export interface Survey {
+  readonly kinds: readonly Kind[];
+  readonly struck: readonly StruckBerth[];
+}
+
+/** Lists every berth that avoids the misses. */
+export function surveyBerths({ rules, marks }: Board): Survey {
+  const lanes = lanesOf(rules, marks);
+  const struck: StruckBerth[] = [];
+  const kinds = [...new Set(rules.ships)].map((length, kind): Kind => {
+    const clear: Line[] = [];
+    for (const { start: first, step, length: room } of lanes) {
+      for (let place = 0, sinceHit = 0; place < room; place++) {
+        const end = first + place * step;
+        sinceHit = marks[end] === MARK.hit ? 0 : sinceHit + 1;
+        const start = end - (length - 1) * step;
+        if (sinceHit >= length) clear.push({ start, step, length });
+        else if (start >= first) struck.push({ start, step, length, kind });
+      }
+    }
+    const cover = new Float64Array(marks.length);
+    const links = { across: new Float64Array(marks.length), down: new Float64Array(marks.length) };
+    for (const berth of clear) {
+      addAlong(cover, berth, 1);
+      addAlong(
+        berth.step === 1 ? links.across : links.down,
+        { start: berth.start, step: berth.step, length: length - 1 },
+        1,
+      );
+    }
+    return { length, ships: rules.ships.filter((other) => other === length).length, clear, cover, links };
+  });
+  return { kinds, struck };
+}
+
+/** Keeps the berths that would have given the reported sinks: one, on the last of their cells to be hit. */
+export function agreeingWithSinks({ rules, shots }: Board, berths: readonly StruckBerth[]): StruckBerth[] {
+  const turns = new Int32Array(rules.rows * rules.cols).fill(-1);
+  for (const [turn, shot] of shots.entries()) turns[indexOfCell(rules, shot)] = turn;
+  return berths.filter(({ start, step, length }) => {
+    let sinks = 0;
+    let hits = 0;
+    let lastTurn = 0;
+    for (let part = 0; part < length; part++) {
+      const turn = turns[start + part * step] ?? -1;
+      if (turn < 0) continue;
+      hits++;
+      lastTurn = Math.max(lastTurn, turn);
+      if (shots[turn]?.result === "sunk") sinks++;
+    }
+    if (hits < length) return sinks === 0;
+    const last = shots[lastTurn];
+    return sinks === 1 && last?.result === "sunk" && (last.ship === undefined || rules.ships[last.ship] === length);
+  });
+}
