@@ -1,6 +1,7 @@
 import type { Board, Outcome } from "./board.ts";
 import { allCells, type Cell, indexOfCell } from "./cell.ts";
 import { type Fleet, shipCells } from "./fleet.ts";
+import { CLASSIC_SHIPS, isClassic, type Rules } from "./rules.ts";
 
 /** What there is to draw in one cell. Files, terminals and pages differ only in their ink. */
 export interface Square extends Cell {
@@ -23,4 +24,11 @@ export function squaresOf({ rules, shots }: Board, fleet?: Fleet | null): Square
     for (const cell of cells) mark(cell, isSunk ? { ship, shot: "sunk" } : { ship });
   }
   return Array.from({ length: rules.rows }, (_, row) => squares.slice(row * rules.cols, (row + 1) * rules.cols));
+}
+
+/** A square as one character, the way board files spell it. */
+export function markOf(rules: Rules, { ship, shot }: Square): string {
+  if (shot) return shot === "miss" ? "O" : "X";
+  if (ship === undefined) return "_";
+  return (isClassic(rules) && CLASSIC_SHIPS[ship]?.letter) || "#";
 }

@@ -1,0 +1,11 @@
+export type { Guest, Occupant } from "./guest.ts";
+export * from "./hub.ts";
+export type * from "./journal.ts";
+export type { Commit } from "./ledger.ts";
+export * from "./limits.ts";
+export * from "./recovery.ts";
+export { PUBLIC_ROOM, type RoomSpec } from "./room.ts";
+export type { Order, Seat, SeatRequest, ShotAnswer, ShotRefusal } from "./seat.ts";
+export * from "./secrets.ts";
+export type { Table } from "./table.ts";
+export * from "./watch.ts";

@@ -1,0 +1,29 @@
+import type { Socket } from "node:net";
+
+/** Drops the prefix with which a dual-stack listener reports an IPv4 peer. */
+export function plainAddress(address: string): string {
+  return address.startsWith("::ffff:") && address.includes(".") ? address.slice("::ffff:".length) : address;
+}
+
+export function peerAddress(socket: Socket): string {
+  return plainAddress(socket.remoteAddress ?? "");
+}
+
+export function isLoopback(address: string): boolean {
+  return address === "::1" || /^127\.\d+\.\d+\.\d+$/.test(address);
+}
+
+/** All loopback addresses are one machine. */
+export function isSameMachine(a: string, b: string): boolean {
+  return a === b || (isLoopback(a) && isLoopback(b));
+}
+
+export interface Endpoint {
+  readonly host: string;
+  readonly port: number;
+}
+
+/** `host:port`, as it stands in a URL. */
+export function authorityOf({ host, port }: Endpoint): string {
+  return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
+}

@@ -1,0 +1,83 @@
+import type { Server, Socket } from "node:net";
+import { isLoopback, peerAddress } from "./address.ts";
+import { hangUp } from "./outlet.ts";
+
+export interface DoormanOptions {
+  readonly connectionsAnAddress: number;
+  /** A trusted proxy speaks for many, so it has no limit. Nor has loopback. */
+  isProxy(address: string): boolean;
+  onRefusal(door: string, address: string): void;
+}
+
+export interface Door {
+  /** The protocol behind it, for counting. */
+  readonly name: string;
+  /** What a connection over the limit is told, in that protocol. */
+  readonly refusal: Uint8Array | string;
+}
+
+/** Knows every open connection on every port, so that it can limit an address and close them all. */
+export class Doorman {
+  readonly #options: DoormanOptions;
+  readonly #doors = new Map<Socket, string>();
+  readonly #perAddress = new Map<string, number>();
+  readonly #servers = new Set<Server>();
+
+  constructor(options: DoormanOptions) {
+    this.#options = options;
+  }
+
+  /** Stands between a server and its own connection listeners, which see only what is admitted. */
+  guard(server: Server, door: Door): void {
+    const listeners = server.listeners("connection");
+    this.#servers.add(server);
+    server.once("close", () => this.#servers.delete(server));
+    server.removeAllListeners("connection").on("connection", (socket) => {
+      if (this.#admit(socket, door)) for (const listener of listeners) listener.call(server, socket);
+    });
+  }
+
+  /** Counts an open connection under another name, as when HTTP is upgraded. */
+  rename(socket: Socket, name: string): void {
+    if (this.#doors.has(socket)) this.#doors.set(socket, name);
+  }
+
+  doorsInUse(): Iterable<string> {
+    return this.#doors.values();
+  }
+
+  isOwnPort(port: number): boolean {
+    return [...this.#servers].some((server) => {
+      const address = server.address();
+      return typeof address === "object" && address?.port === port;
+    });
+  }
+
+  closeAll(): void {
+    for (const server of this.#servers) server.close();
+    for (const socket of this.#doors.keys()) socket.destroy();
+  }
+
+  #admit(socket: Socket, door: Door): boolean {
+    const address = peerAddress(socket);
+    const isCounted = !isLoopback(address) && !this.#options.isProxy(address);
+    if (isCounted && (this.#perAddress.get(address) ?? 0) >= this.#options.connectionsAnAddress) {
+      this.#options.onRefusal(door.name, address);
+      hangUp(socket.on("error", socket.destroy), door.refusal);
+      return false;
+    }
+    if (isCounted) this.#count(address, 1);
+    this.#doors.set(socket, door.name);
+    socket.on("close", () => {
+      this.#doors.delete(socket);
+      if (isCounted) this.#count(address, -1);
+    });
+    return true;
+  }
+
+  #count(address: string, change: number): void {
+    const count = (this.#perAddress.get(address) ?? 0) + change;
+    if (count > 0) this.#perAddress.set(address, count);
+    else this.#perAddress.delete(address);
+  }
+}

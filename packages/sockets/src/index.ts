@@ -1,0 +1,5 @@
+export * from "./address.ts";
+export * from "./doorman.ts";
+export * from "./listen.ts";
+export * from "./outlet.ts";
+export * from "./site.ts";

@@ -1,0 +1,40 @@
+import { once } from "node:events";
+import type { AddressInfo, Server } from "node:net";
+
+const CAUSES: Record<string, string> = {
+  EADDRINUSE: "another program is using that port",
+  EACCES: "only the system's administrator may use that port",
+  EADDRNOTAVAIL: "that address is not one of this machine's",
+  ECONNREFUSED: "nothing is listening there",
+  ECONNRESET: "the other side closed the connection",
+  ENOTFOUND: "that host name is unknown",
+  EAI_AGAIN: "that host name could not be looked up",
+  EHOSTUNREACH: "that machine cannot be reached",
+  ENETUNREACH: "that network cannot be reached",
+  ETIMEDOUT: "the connection timed out, as it does behind a firewall",
+  EMFILE: "this process has too many open files",
+};
+
+export function codeOf(error: unknown): string {
+  return error instanceof Error && "code" in error ? String(error.code) : "";
+}
+
+/** A socket error in plain words. */
+export function causeOf(error: unknown): string {
+  return CAUSES[codeOf(error)] ?? (error instanceof Error ? error.message : String(error));
+}
+
+/** A whole class may connect in the same instant. */
+const BACKLOG = 4096;
+
+/** Starts a server and gives its port. With no host it listens on every interface. */
+export async function listen(server: Server, port: number, host: string | undefined, mend: string): Promise<number> {
+  try {
+    await once(server.listen({ port, host, backlog: BACKLOG }), "listening");
+  } catch (error) {
+    throw new Error(`cannot listen on ${host ?? "this machine"}, port ${port}: ${causeOf(error)}. ${mend}`, {
+      cause: error,
+    });
+  }
+  return (server.address() as AddressInfo).port;
+}
