@@ -1,0 +1,2 @@
+export type { SqliteJournal } from "./journal.ts";
+export * from "./store.ts";
