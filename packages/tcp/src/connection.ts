@@ -1,0 +1,191 @@
+import type { Socket } from "node:net";
+import { type ChatLine, type Refusal, refuse } from "@battleship/core";
+import { type Batch, type Guest, type Hub, type Occupant, type Seat, type Table, watchTable } from "@battleship/hub";
+import { hangUp, Outlet, peerAddress } from "@battleship/sockets";
+import type { Subscription } from "rxjs";
+import { AS_PLAYED, encodeBatch, encodeRecap, type Numbering, notice, SWAPPED } from "./relay.ts";
+import {
+  type ClientMessage,
+  makeServerMessages,
+  type Parser,
+  parseClientMessage,
+  Reader,
+  type ServerMessage,
+  type Welcome,
+  WireError,
+} from "./wire/index.ts";
+
+/** Chat kept for a player who has not placed yet, in characters. More is counted and not kept. */
+const EARLY_CHAT = 256 * 1024;
+
+/** One client's socket: messages in to its guest, and its table's events out. */
+export class Connection implements Occupant {
+  readonly #hub: Hub;
+  readonly #socket: Socket;
+  readonly #reader = new Reader();
+  readonly #outlet: Outlet;
+  /** Reads and handles the message that is due, and says whether it had all come. */
+  #step: (() => boolean) | undefined;
+  #guest: Guest | undefined;
+  #seat: Seat | undefined;
+  #numbering: Numbering = AS_PLAYED;
+  #subscription: Subscription | undefined;
+  /** Present until the client can take a `broadcast`. */
+  #early: { lines: ChatLine[]; size: number } | undefined = { lines: [], size: 0 };
+  #lastWarning: string | undefined;
+  #isClosed = false;
+
+  constructor(hub: Hub, socket: Socket) {
+    this.#hub = hub;
+    this.#socket = socket;
+    this.#outlet = new Outlet(socket, hub.limits.unsentBytes);
+    const gone = (): void => this.close();
+    socket
+      .on("data", (chunk) => this.#receive(chunk))
+      .on("error", gone)
+      .on("close", gone);
+  }
+
+  expect<Message>(parser: Parser<Message>, handle: (message: Message) => void): void {
+    this.#step = () => {
+      const message = this.#reader.read(parser);
+      if (message !== undefined) handle(message);
+      return message !== undefined;
+    };
+  }
+
+  attend(guest: Guest, seat?: Seat): void {
+    this.#guest = guest;
+    this.#seat = seat;
+    guest.occupant = this;
+  }
+
+  /** Ends the handshake with these messages. From here on the client may move and chat, and hears chat. */
+  admit(...opening: (Welcome | ServerMessage)[]): void {
+    const { lines, size } = this.#early ?? { lines: [], size: 0 };
+    this.#early = undefined;
+    const missed = size > EARLY_CHAT ? [notice("There was more chat before you placed your ships than is kept.")] : [];
+    this.send(...opening, ...lines.map((line) => ({ tag: "broadcast", ...line }) as const), ...missed);
+    this.expect(parseClientMessage, (message) => this.#handle(message));
+  }
+
+  send(...messages: (Welcome | ServerMessage)[]): void {
+    this.#write(makeServerMessages(messages));
+  }
+
+  overheard(line: ChatLine): void {
+    if (!this.#early) {
+      this.send({ tag: "broadcast", ...line });
+      return;
+    }
+    this.#early.size += line.from.length + line.text.length + 1;
+    if (this.#early.size <= EARLY_CHAT) this.#early.lines.push(line);
+  }
+
+  seated(table: Table): void {
+    const seat = this.#seat;
+    this.#numbering = seat && seat.told !== seat.player ? SWAPPED : AS_PLAYED;
+    this.#subscription = table.events.subscribe({
+      next: (batch) => this.#relay(table, batch),
+      complete: () => this.close(),
+    });
+  }
+
+  /** For a player who comes back. Call it when the table has nothing unpublished. */
+  recap(table: Table): void {
+    if (this.#isClosed) return;
+    this.seated(table);
+    const { ended } = table.view;
+    const isOver = table.isClosed || (ended !== undefined && ended.reason !== "sunk");
+    if (isOver) this.#subscription?.unsubscribe();
+    this.#outlet.replay(encodeRecap(watchTable(this.#hub, table).history, table.view, this.#numbering)).then(
+      () => (isOver ? this.close() : ended && this.#seat?.leave()),
+      (error) => this.#fail(error),
+    );
+  }
+
+  dismissed(cause: string): void {
+    this.turnAway(refuse("dismissed", cause));
+  }
+
+  /** Closes with the cause where the protocol has room for one, and otherwise with `bye`. */
+  turnAway({ code, message }: Refusal): void {
+    if (this.#isClosed) return;
+    this.#hub.refusals.next({ protocol: "tcp", code });
+    this.#hub.log.info({ address: peerAddress(this.#socket), cause: message }, "closed a TCP connection");
+    const lastWords = this.#early ? ({ tag: "bye" } as const) : notice(`Closing the connection: ${message}.`);
+    this.close(lastWords, `The gateway closed its connection: ${message}.`);
+  }
+
+  /** Hands the seat to another connection of the same player. */
+  replace(): void {
+    this.#guest = undefined;
+    this.#seat = undefined;
+    this.close(this.#early ? { tag: "bye" } : notice("Another connection has taken this seat with its key."));
+  }
+
+  close(lastWords?: ServerMessage, detail = ""): void {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
+    this.#step = undefined;
+    this.#subscription?.unsubscribe();
+    this.#outlet.shut();
+    hangUp(this.#socket, makeServerMessages(lastWords ? [lastWords] : []));
+    const seat = this.#seat;
+    if (!seat) this.#guest?.leaveLobby();
+    else if (seat.id !== undefined && seat.table && !seat.table.view.ended) seat.stepAway();
+    else seat.leave("disconnected", detail);
+  }
+
+  #receive(chunk: Buffer): void {
+    if (this.#isClosed) return;
+    this.#reader.push(chunk);
+    try {
+      while (this.#step?.());
+    } catch (error) {
+      if (error instanceof WireError) this.turnAway(refuse("bad-bytes", error.message));
+      else this.#fail(error);
+    }
+  }
+
+  #handle(message: ClientMessage): void {
+    if (message.tag === "message") {
+      this.#warn(this.#guest?.say(message.text));
+    } else if (!this.#seat) {
+      this.#warn(refuse("observer-move", "an observer can only chat"));
+    } else if (this.#seat.isHolding) {
+      this.#warn(refuse("already-held", "one early move is already held for your turn"));
+    } else {
+      this.#seat.fire({ cell: message, ifBad: "waste" });
+    }
+  }
+
+  /** Says once, and not for every message of a flood, why something was ignored. */
+  #warn(refusal: Refusal | undefined): void {
+    if (refusal) this.#hub.refusals.next({ protocol: "tcp", code: refusal.code });
+    if (refusal && refusal.code !== this.#lastWarning) {
+      this.#hub.ledger.whenDurable(() => this.send(notice(`Ignored: ${refusal.message}.`)));
+    }
+    this.#lastWarning = refusal?.code;
+  }
+
+  #relay({ view }: Table, batch: Batch): void {
+    if (!this.#seat && batch[0]?.type === "started") this.send({ tag: "config", rules: view.rules }, { tag: "ok" });
+    this.#write(encodeBatch(batch, view, this.#numbering));
+    const { ended } = view;
+    if (!ended || !batch.includes(ended)) return;
+    // The result is told, so a key now opens a new seat. Only after a win is there time for chat.
+    this.#seat?.leave();
+    if (ended.reason !== "sunk") this.close();
+  }
+
+  #write(bytes: Buffer): void {
+    if (this.#isClosed || bytes.length === 0 || this.#outlet.send(bytes)) return;
+    this.turnAway(refuse("slow-reader", `more than ${this.#hub.limits.unsentBytes} bytes were left unread`));
+  }
+
+  #fail(error: unknown): void {
+    this.#hub.log.error({ err: error }, "a TCP connection failed");
+    this.turnAway(refuse("internal", "the gateway failed; its log says why"));
+  }
+}

@@ -1,0 +1,57 @@
+import { describeEnding, type MatchEvent, type MatchView, opponentOf, type Player } from "@battleship/core";
+import { type Batch, encodeOnce } from "@battleship/hub";
+import { firesOf, makeServerMessages, type ServerMessage } from "./wire/index.ts";
+
+export const SERVER_NAME = "Battleship gateway";
+
+/** How one connection numbers the players. It is swapped for a client that was told the other number. */
+export type Numbering = (player: Player) => Player;
+export const AS_PLAYED: Numbering = (player) => player;
+export const SWAPPED: Numbering = opponentOf;
+
+export function notice(text: string): ServerMessage {
+  return { tag: "broadcast", from: SERVER_NAME, text };
+}
+
+/** Tells a batch of events in CSE 132's words. A shot and the end that it brings are always in one batch. */
+function tell(batch: Batch, number: Numbering, players: MatchView["players"]): ServerMessage[] {
+  const messages: ServerMessage[] = [];
+  batch.forEach((event, index) => {
+    const next = batch[index + 1];
+    if (event.type === "shot") {
+      const fires = firesOf(event, next?.type === "ended" && next.reason === "sunk");
+      messages.push(number === AS_PLAYED ? fires : { ...fires, player: number(event.player) });
+    } else if (event.type === "chat") {
+      messages.push({ tag: "broadcast", from: event.from, text: event.text });
+    } else if (event.type === "ended" && event.reason !== "sunk") {
+      messages.push(notice(describeEnding(players, event)));
+    }
+    const turn = turnAfter(event);
+    if (turn && next?.type !== "ended") messages.push({ tag: "PlayerTurn", player: number(turn) });
+  });
+  return messages;
+}
+
+function turnAfter(event: MatchEvent): Player | undefined {
+  if (event.type === "started") return 1;
+  return event.type === "shot" ? opponentOf(event.player) : undefined;
+}
+
+const encodeAsPlayed = encodeOnce((batch, { players }: MatchView) =>
+  makeServerMessages(tell(batch, AS_PLAYED, players)),
+);
+
+export function encodeBatch(batch: Batch, view: MatchView, number: Numbering): Buffer {
+  return number === AS_PLAYED ? encodeAsPlayed(batch, view) : makeServerMessages(tell(batch, number, view.players));
+}
+
+/** For a player who comes back: every result so far and only the current turn, since a client answers each. */
+export function* encodeRecap(history: Iterable<Batch>, view: MatchView, number: Numbering): Iterable<Buffer> {
+  let turn: Player | undefined;
+  for (const page of history) {
+    const play = page.filter((event) => event.type !== "chat");
+    for (const event of play) turn = turnAfter(event);
+    yield makeServerMessages(tell(play, number, view.players).filter(({ tag }) => tag !== "PlayerTurn"));
+  }
+  if (turn) yield makeServerMessages([{ tag: "PlayerTurn", player: number(turn) }]);
+}
