@@ -1,0 +1,38 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { accept, type Board, CLASSIC, makeBoard, messageOf, type Result, refuse } from "@battleship/core";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import writeFileAtomic from "write-file-atomic";
+import { parseOpponentBoard } from "./opponent-board.ts";
+import { type OwnBoard, parseOwnBoard } from "./own-board.ts";
+
+export const OPPONENT_BOARD_FILE = "opponent_board.txt";
+
+/** As much as a request may carry, so that every door takes the same files. */
+const MAX_FILE_BYTES = 16 * 1024;
+
+export function readOwnBoard(path: string): Result<OwnBoard> {
+  return read(path, parseOwnBoard);
+}
+
+/** Before the first shot there is no such file. */
+export function readOpponentBoard(path: string): Result<Board> {
+  return existsSync(path) ? read(path, parseOpponentBoard) : accept(makeBoard(CLASSIC));
+}
+
+/** The file is synced, and is at every moment wholly the old text or wholly the new. */
+export function writeBoard(path: string, text: string): void {
+  writeFileAtomic.sync(path, text);
+}
+
+function read<Value>(path: string, parse: (text: string) => Result<Value>): Result<Value> {
+  let text: string;
+  try {
+    if (statSync(path).size > MAX_FILE_BYTES) return refuse("bad-board", `${path}: a board file is at most 16 KiB`);
+    text = legacyHookDecode(readFileSync(path));
+  } catch (error) {
+    const cause = existsSync(path) ? messageOf(error) : "there is no such file; `battleship board` prints a board";
+    return refuse("unreadable", `${path}: ${cause}`);
+  }
+  const parsed = parse(text);
+  return parsed.ok ? parsed : refuse(parsed.code, `${path}: ${parsed.message}`);
+}

@@ -1,0 +1,24 @@
+import { type Board, type Cell, CLASSIC, type Fleet, markOf, squaresOf } from "@battleship/core";
+import type { GridRow } from "./grid.ts";
+
+/** Ten lines of ten characters. */
+export function drawGrid(board: Board, fleet?: Fleet | null): string {
+  return squaresOf(board, fleet)
+    .map((row) => `${row.map((square) => markOf(board.rules, square)).join("")}\n`)
+    .join("");
+}
+
+export interface MarkedCell extends Cell {
+  readonly line: number;
+  readonly mark: string;
+}
+
+export function cellsOf(rows: readonly GridRow[]): MarkedCell[] {
+  return rows.flatMap(({ line, marks }, row) =>
+    Array.from({ length: CLASSIC.cols }, (_, col) => ({ row, col, line, mark: marks.charAt(col) })),
+  );
+}
+
+export function isShotMark({ mark }: MarkedCell): boolean {
+  return mark === "X" || mark === "O";
+}

@@ -1,0 +1,115 @@
+import { accept, CLASSIC, CLASSIC_SHIPS, type Refusal, type Result, refuse } from "@battleship/core";
+
+/** Ten marks: a ship's letter, `_` for water, `X` for a hit or `O` for a miss. */
+export interface GridRow {
+  /** Where it stands in the file, from 1. */
+  readonly line: number;
+  readonly marks: string;
+}
+
+export const WATER = "_";
+export const LINE_BREAK = /\r*\n|\r/;
+
+const SIZE = CLASSIC.rows;
+const LETTERS = CLASSIC_SHIPS.map(({ letter }) => letter).join("");
+const SHIP = new RegExp(`[${LETTERS}]`);
+/** Marks that can only mean water, and marks that mean it where a file uses them throughout. */
+const ALWAYS_WATER = "_.-~0·•–—";
+const SOMETIMES_WATER = "OX*#W=+?^";
+const SEPARATORS = /[\s,;:|/[\](){}"'`‘’“”│┃║\p{Cf}\p{Cc}]/gu;
+const ROW_LABELS = [
+  (row: number) => `${row}`,
+  (row: number) => `${row + 1}`,
+  (row: number) => `${row}`.padStart(2, "0"),
+  (row: number) => `${row + 1}`.padStart(2, "0"),
+  (row: number) => String.fromCharCode("A".charCodeAt(0) + row),
+];
+const COLUMN_LABELS = ROW_LABELS.map((label) => Array.from({ length: SIZE }, (_, col) => label(col)).join(""));
+
+export function badBoard(cause: string, line?: number): Refusal<"bad-board"> {
+  return refuse("bad-board", line === undefined ? cause : `line ${line}: ${cause}`);
+}
+
+/** Finds the ten rows among titles, labels, rulers and separators, and spells them plainly. */
+export function parseGrid(text: string, knownWater?: string): Result<GridRow[], "bad-board"> {
+  const raw = text.normalize("NFKC").toUpperCase().split(LINE_BREAK);
+  const water = knownWater ?? commonestWater(raw.map(marksOf));
+  const lines = raw.map((source, index) => ({
+    line: index + 1,
+    marks: marksOf(fillEmptyFields(water === "#" ? source : source.replace(/(^|\s)(#|\/\/).*/, ""), water)),
+  }));
+  const rows = withoutLabels(unfold(lines.filter(({ marks }) => isRow(marks, water ?? WATER))));
+
+  const uneven = rows.find(({ marks }) => marks.length !== SIZE);
+  if (uneven) return badBoard(`the row has ${uneven.marks.length} cells and needs ${SIZE}`, uneven.line);
+  if (rows.length !== SIZE) {
+    const found = rows.length > 0 ? `${rows.length}, from line ${rows[0]?.line} to line ${rows.at(-1)?.line}` : "none";
+    return badBoard(`a board has ${SIZE} rows of ${SIZE} cells, with _ for water; this has ${found}`);
+  }
+  const spell = (mark: string): string => (mark === water || ALWAYS_WATER.includes(mark) ? WATER : mark);
+  const plain = rows.map(({ line, marks }) => ({ line, marks: marks.split("").map(spell).join("") }));
+  for (const { line, marks } of plain) {
+    const at = marks.search(new RegExp(`[^${LETTERS}_XO]`));
+    if (at >= 0) return badBoard(`${JSON.stringify(marks[at])} at x=${at} is not water or one of ${LETTERS}`, line);
+  }
+  return accept(plain);
+}
+
+function marksOf(line: string): string {
+  return line.replaceAll(SEPARATORS, "");
+}
+
+/** Only lines with a ship on them vote, since rulers are made of the same marks as water. */
+function commonestWater(lines: readonly string[]): string | undefined {
+  const marks = lines.filter((line) => SHIP.test(line) && strangers(line) <= 2).join("");
+  const counts = [...ALWAYS_WATER, ...SOMETIMES_WATER].map((mark) => ({ mark, count: marks.split(mark).length - 1 }));
+  const best = counts.reduce((a, b) => (b.count > a.count ? b : a));
+  // Labels and titles bring a few such marks even where the water is left empty.
+  return best.count >= SIZE / 2 ? best.mark : undefined;
+}
+
+/** A spreadsheet leaves water empty, so that only the separators show where it is. */
+function fillEmptyFields(line: string, water: string | undefined): string {
+  const fields = line.replace(/^\s*\|(.*)\|\s*$/, "$1").split(/[,;|\t]/);
+  if (water !== undefined || fields.length < SIZE) return line;
+  return fields.map((field) => marksOf(field) || WATER).join("");
+}
+
+function strangers(marks: string): number {
+  const known = LETTERS + ALWAYS_WATER + SOMETIMES_WATER;
+  return [...marks.replace(/^\d+/, "")].filter((mark) => !known.includes(mark)).length;
+}
+
+/** A row with a slip or two in it still counts, so that the message can point at the slip. */
+function isRow(marks: string, water: string): boolean {
+  if (COLUMN_LABELS.some((labels) => marks.endsWith(labels))) return false;
+  const isRuler =
+    /^[-=+*#~_—\u2500-\u257f]+$/.test(marks) &&
+    (marks.length > SIZE + 2 || !marks.includes(water) || /[^_~-]/.test(marks.replaceAll(water, "")));
+  if (isRuler || marks.length < SIZE / 2 || strangers(marks) > 2) return false;
+  return marks.length >= SIZE || marks.split(water).length > marks.length / 2;
+}
+
+/** A program may print the whole board on one line. */
+function unfold(rows: GridRow[]): GridRow[] {
+  const [only] = rows;
+  if (!only || rows.length > 1 || only.marks.length !== SIZE * SIZE) return rows;
+  return Array.from({ length: SIZE }, (_, row) => ({ ...only, marks: only.marks.slice(row * SIZE, (row + 1) * SIZE) }));
+}
+
+/** Labels count only if they run in order, downward or upward, on rows too long to be without them. */
+function withoutLabels(rows: GridRow[]): GridRow[] {
+  const orders = ROW_LABELS.flatMap((label) => [label, (row: number) => label(rows.length - 1 - row)]);
+  const score = (label: (row: number) => string): number =>
+    rows.filter(({ marks }, row) => marks.length > SIZE && marks.startsWith(label(row))).length;
+  const label = orders.reduce((a, b) => (score(b) > score(a) ? b : a));
+  const hasLabels = score(label) > rows.length / 2;
+  return rows.map(({ line, marks }, row) => {
+    const name = label(row);
+    // A label that is out of step is still a label, as when a row is missing above it.
+    const rest = hasLabels ? (marks.startsWith(name) ? marks.slice(name.length) : marks.slice(-SIZE)) : marks;
+    const tail = hasLabels && rest.length === SIZE + name.length && rest.endsWith(name) ? name.length : 0;
+    const hasDot = hasLabels && rest.length === SIZE + 1 && rest.startsWith(".") && tail === 0;
+    return { line, marks: rest.slice(hasDot ? 1 : 0, rest.length - tail) };
+  });
+}

@@ -1,0 +1,71 @@
+import { once } from "node:events";
+import { connect } from "node:net";
+import { accept, type Board, type Cell, type Result, refuse } from "@battleship/core";
+import { authorityOf, causeOf, type Endpoint, hangUp } from "@battleship/sockets";
+import { type Collected, collect } from "./wire/collect.ts";
+import { splitMessage } from "./wire/message.ts";
+import { type Reply, readReply } from "./wire/reply.ts";
+import { makeRequest, type PlainRequest, type ShapeName, shapeShot } from "./wire/shapes.ts";
+
+export const MAX_REPLY_BYTES = 64 * 1024;
+const CONNECT_MS = 10_000;
+/** For a server that declares no length, or a wrong one, and does not close either. */
+const PAUSE_MS = 1000;
+
+export interface Call {
+  readonly server: Endpoint;
+  readonly deadlineMs: number;
+}
+
+/**
+ * Sends one request in one write and reads the reply, since a probe or an idle connection stops most
+ * students' servers. A refusal means that nothing was sent.
+ */
+export async function exchange(
+  { server, deadlineMs }: Call,
+  request: PlainRequest,
+  isUnderstood: (text: string) => boolean,
+  maxBytes = MAX_REPLY_BYTES,
+): Promise<Result<Collected, "unreachable">> {
+  const socket = connect({ ...server, noDelay: true });
+  const slow = setTimeout(() => socket.destroy(Object.assign(new Error(), { code: "ETIMEDOUT" })), CONNECT_MS);
+  try {
+    await once(socket, "connect");
+  } catch (error) {
+    return refuse("unreachable", causeOf(error));
+  } finally {
+    clearTimeout(slow);
+  }
+  socket.on("error", socket.destroy).write(makeRequest(request, authorityOf(server)));
+  const reply = await collect(socket, {
+    maxBytes,
+    deadlineMs,
+    patienceMs(text) {
+      const { framing, hasBlankLine } = splitMessage(text);
+      const isWhole = framing === "whole" && hasBlankLine;
+      if (!isUnderstood(text)) return isWhole ? PAUSE_MS : Number.POSITIVE_INFINITY;
+      return isWhole ? 0 : PAUSE_MS;
+    },
+  });
+  hangUp(socket.unref());
+  return accept(reply);
+}
+
+/** Fires one shot at a 10×10 server. `target` is what is known of its board so far. */
+export async function fireAt(
+  call: Call,
+  shape: ShapeName,
+  cell: Cell,
+  target: Board,
+): Promise<Result<Reply, "unreachable">> {
+  const isUnderstood = (text: string): boolean => ["result", "refusal"].includes(readReply(text, target).kind);
+  const exchanged = await exchange(call, shapeShot(shape, cell), isUnderstood);
+  return exchanged.ok ? accept(replyOf(exchanged.value, target, call.deadlineMs)) : exchanged;
+}
+
+export function replyOf({ text, end }: Collected, target: Board, deadlineMs: number): Reply {
+  if (end === "too-large") return { kind: "unreadable", cause: `it is longer than ${MAX_REPLY_BYTES / 1024} KiB` };
+  const reply = readReply(text, target);
+  const isLate = end === "deadline" && reply.kind === "silence";
+  return isLate ? { kind: "unreadable", cause: `none came within ${deadlineMs / 1000} s` } : reply;
+}

@@ -1,0 +1,101 @@
+import { type ServerResponse, STATUS_CODES } from "node:http";
+import { type Cell, type Outcome, type Refusal, refuse } from "@battleship/core";
+import { makeResult, type Wording } from "./wording.ts";
+
+/** A whole response, for Node's server or for a bare socket. */
+export interface Answer {
+  readonly status: number;
+  readonly reason?: string;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly type?: string;
+  readonly body: string;
+}
+
+/** Every refusal that can go out over HTTP. */
+export const STATUS_OF = {
+  "bad-shot": 400,
+  "bad-request": 400,
+  "bad-board": 400,
+  "bad-server": 400,
+  "name-too-long": 400,
+  "unknown-strategy": 400,
+  unauthorized: 401,
+  forbidden: 403,
+  "foreign-page": 403,
+  "foreign-host": 403,
+  "join-first": 403,
+  "off-board": 404,
+  "not-found": 404,
+  "wrong-method": 405,
+  timeout: 408,
+  ended: 409,
+  "already-held": 409,
+  "no-opponent": 409,
+  "out-of-turn": 409,
+  withdrawn: 409,
+  "not-classic": 409,
+  "use-seat-port": 409,
+  repeated: 410,
+  "too-large": 413,
+  "chat-rate": 429,
+  "chat-allowance": 429,
+  "too-many-seats": 429,
+  "too-many-connections": 429,
+  "headers-too-large": 431,
+  internal: 500,
+  "no-port": 503,
+  stopping: 503,
+} as const;
+
+export type HttpRefusal = Refusal<keyof typeof STATUS_OF>;
+
+export const FOREIGN_PAGE = refuse("foreign-page", "a page of another site may not act here");
+export const FOREIGN_HOST = refuse("foreign-host", "the Host header names another site; use localhost");
+
+const TEXT = "text/plain; charset=utf-8";
+
+/** The result is the reason phrase too, since some clients read only that. */
+export function resultAnswer(shot: Cell & Outcome, wording?: Wording): Answer {
+  const body = makeResult(shot, wording);
+  const answer = { status: 200, reason: body, body };
+  return wording?.header ? { ...answer, headers: { [wording.header]: body } } : answer;
+}
+
+/** `earlier` lets a client whose first reply was lost still record the result. */
+export function refusalAnswer({ code, message }: HttpRefusal, earlier?: Cell & Outcome): Answer {
+  const headers = { "Error-Code": code, ...(earlier && { Result: makeResult(earlier) }) };
+  return { status: STATUS_OF[code], body: `${message}\n`, headers };
+}
+
+export function jsonAnswer(status: number, value: unknown): Answer {
+  return { status, type: "application/json; charset=utf-8", body: JSON.stringify(value) };
+}
+
+export function errorAnswer({ code, message }: HttpRefusal): Answer {
+  const answer = jsonAnswer(STATUS_OF[code], { error: { code, message } });
+  return code === "unauthorized" ? { ...answer, headers: { "WWW-Authenticate": "Bearer" } } : answer;
+}
+
+function headersOf({ status, headers, type = TEXT, body }: Answer): string[] {
+  if (status === 204) return [];
+  const list = ["Content-Type", type, "Content-Length", `${Buffer.byteLength(body)}`];
+  // The protocol's own results are fixed text, and the fewer headers the more clients read them.
+  if (!body.startsWith("hit=")) list.push("X-Content-Type-Options", "nosniff", "Cache-Control", "no-store");
+  if (headers) list.push(...Object.entries(headers).flat());
+  return list;
+}
+
+/** Head and body leave in one write: many clients read only once. */
+export function sendAnswer(response: ServerResponse, answer: Answer): void {
+  response.writeHead(answer.status, answer.reason || STATUS_CODES[answer.status], headersOf(answer)).end(answer.body);
+}
+
+export function serializeAnswer(answer: Answer): string {
+  const headers = headersOf(answer).map((part, index) => (index % 2 === 0 ? `${part}: ` : `${part}\r\n`));
+  const reason = answer.reason || STATUS_CODES[answer.status];
+  return `HTTP/1.1 ${answer.status} ${reason}\r\n${headers.join("")}Connection: close\r\n\r\n${answer.body}`;
+}
+
+export const TOO_MANY_CONNECTIONS = serializeAnswer(
+  errorAnswer(refuse("too-many-connections", "this address has too many connections open; close some")),
+);

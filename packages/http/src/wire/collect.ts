@@ -1,0 +1,50 @@
+import type { Socket } from "node:net";
+
+export interface Collected {
+  readonly text: string;
+  readonly end: "enough" | "closed" | "deadline" | "too-large";
+}
+
+export interface Collecting {
+  readonly maxBytes: number;
+  readonly deadlineMs: number;
+  /** How much more silence would show that this is all: 0 if it surely is, Infinity if it surely is not. */
+  patienceMs(text: string): number;
+}
+
+/** Past this many pieces the text is judged only in a pause, so that a trickle costs linear time. */
+const EAGER_PIECES = 512;
+const PAUSE_MS = 20;
+
+/** Reads one message from a peer whose framing cannot be trusted. */
+export function collect(socket: Socket, { maxBytes, deadlineMs, patienceMs }: Collecting): Promise<Collected> {
+  return new Promise((resolve) => {
+    let text = "";
+    let pieces = 0;
+    let silence: NodeJS.Timeout | undefined;
+    const deadline = setTimeout(finish, deadlineMs, "deadline");
+
+    function finish(end: Collected["end"]): void {
+      clearTimeout(deadline);
+      clearTimeout(silence);
+      socket.off("data", receive).off("end", closed).off("close", closed);
+      resolve({ text, end });
+    }
+    function closed(): void {
+      finish("closed");
+    }
+    function judge(): void {
+      const patience = patienceMs(text);
+      if (patience === 0) finish("enough");
+      else if (patience < deadlineMs) silence = setTimeout(finish, patience, "enough");
+    }
+    function receive(chunk: Buffer): void {
+      clearTimeout(silence);
+      text += chunk.toString("latin1");
+      if (text.length > maxBytes) finish("too-large");
+      else if (++pieces <= EAGER_PIECES) judge();
+      else silence = setTimeout(judge, PAUSE_MS);
+    }
+    socket.on("data", receive).on("end", closed).on("close", closed);
+  });
+}
