@@ -1,0 +1,1 @@
+export function runCheck(..._: unknown[]): void {}

@@ -1,0 +1,36 @@
+import { STRATEGIES } from "@battleship/bots";
+import { followRoom } from "@battleship/client";
+import { seededRandom } from "@battleship/core";
+import { takeWhile } from "rxjs";
+import { playMatch } from "../bot-match.ts";
+import { interrupted } from "../exit.ts";
+import { withLocalGateway } from "../local-gateway.ts";
+import { asNews } from "../sessions/http.ts";
+import { openSession } from "../sessions/open.ts";
+import { Screen } from "../terminal/screen.ts";
+import { spectate } from "../terminal/spectate.ts";
+
+export function runDemo({ pace, seed = Date.now() }: { readonly pace: number; readonly seed?: number }): Promise<void> {
+  return withLocalGateway(async ({ tcpPort }, gateway) => {
+    const screen = new Screen();
+    screen.heading(`A CSE 132 bot on port ${tcpPort} faces a 10×10 bot. Also in a browser: ${gateway.href}#/follow`);
+    const venue = { gateway, password: "xyzzy" };
+    const overTcp = await openSession({ ...venue, name: "TCP bot", tcp: { host: gateway.hostname, port: tcpPort } });
+    const overHttp = await openSession({ ...venue, name: "HTTP bot" });
+
+    const match = new Promise((resolve, reject) => {
+      // The bots start only once the spectator is there, or a quick match could be over unseen.
+      const onStatus = (status: string): void => {
+        if (status !== "live") return;
+        const bots = [overTcp, overHttp].map((bot, index) =>
+          playMatch(bot, STRATEGIES.density, seededRandom(seed + index), pace),
+        );
+        Promise.all(bots).catch(reject);
+      };
+      const events = followRoom(gateway, { onStatus }).pipe(takeWhile(({ type }) => type !== "ended", true));
+      spectate(screen, asNews(events)).then(resolve, reject);
+    });
+    await Promise.race([match, interrupted()]);
+    screen.close();
+  });
+}

@@ -1,0 +1,81 @@
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { ADMIN_TOKEN_FILE, type Gateway, readRoomsFile, type Settings, startGateway } from "@battleship/gateway";
+import type { PortRange } from "@battleship/http";
+import { authorityOf, Site } from "@battleship/sockets";
+import type { Logger } from "pino";
+import { interrupted, orRefuse, Refused } from "../exit.ts";
+import { PAGE_FOLDER } from "../local-gateway.ts";
+import { makeLogger } from "../logger.ts";
+
+interface GatewayOptions
+  extends Pick<Settings, "host" | "tcpPort" | "httpPort" | "data" | "password" | "adminToken" | "publicUrl"> {
+  readonly rooms?: string;
+  readonly seatPorts?: PortRange;
+  readonly turnTimeout: number;
+  readonly placementTimeout: number;
+  readonly resumeTimeout: number;
+  readonly retain?: number;
+  readonly trustProxy?: string[];
+  readonly allowOrigin?: string[];
+  readonly logLevel: string;
+}
+
+export async function runGateway(options: GatewayOptions): Promise<void> {
+  const settings = settingsOf(options);
+  const log = await makeLogger(options.logLevel);
+  const stopRequested = interrupted();
+  const gateway = await startGateway(settings, log);
+  // Whoever started it needs the ports, however quiet the rest of the log is.
+  announce(log.child({}, { level: options.logLevel === "silent" ? "silent" : "info" }), gateway, settings);
+
+  const failure = await Promise.race([stopRequested, gateway.failure]);
+  if (failure) throw failure;
+  await gateway.stop();
+  log.info("stopped");
+}
+
+function settingsOf(options: GatewayOptions): Settings {
+  const { tcpPort, httpPort } = options;
+  if (tcpPort !== 0 && tcpPort === httpPort) throw new Refused("--tcp-port and --http-port must differ");
+  return {
+    ...options,
+    rooms: options.rooms === undefined ? [] : orRefuse(readRoomsFile(options.rooms)),
+    retainDays: options.retain,
+    trustedProxies: trustedProxiesOf(options.trustProxy ?? []),
+    allowedOrigins: options.allowOrigin,
+    limits: {
+      turnMs: options.turnTimeout * 1000,
+      placementMs: options.placementTimeout * 1000,
+      resumeMs: options.resumeTimeout * 1000,
+    },
+    pageFolder: PAGE_FOLDER,
+  };
+}
+
+/** A variable cannot be a bare flag, so it may say yes or no. */
+function trustedProxiesOf(words: readonly string[]): string[] {
+  const trustedProxies = words
+    .filter((word) => !/^(false|no|0)$/i.test(word))
+    .map((word) => (/^(true|yes|1)$/i.test(word) ? "loopback" : word));
+  try {
+    new Site({ trustedProxies });
+    return trustedProxies;
+  } catch {
+    throw new Refused(
+      "--trust-proxy takes addresses or ranges, such as 10.0.0.5,192.168.0.0/24, or nothing for loopback",
+    );
+  }
+}
+
+function announce(log: Logger, { tcpPort, httpPort, roomPorts, hasWalkUp }: Gateway, settings: Settings): void {
+  const isEverywhere = settings.host === "0.0.0.0" || settings.host === "::";
+  const host = settings.publicUrl?.hostname ?? (isEverywhere ? hostname() : settings.host);
+  const url = settings.publicUrl?.href ?? `http://${authorityOf({ host, port: httpPort })}/`;
+  log.info({ tcpPort, httpPort, ...(roomPorts.size > 0 && { roomPorts: Object.fromEntries(roomPorts) }) }, "ready");
+  log.info(`CSE 132 clients: connect to ${host}, port ${tcpPort}`);
+  log.info(`10×10 clients:   battleship join --gateway ${url}`);
+  if (hasWalkUp) log.info(`or just fire:    curl -X POST '${url}?x=5&y=7'`);
+  log.info(`watch or play:   ${url}  (the feed is ${url.replace(/^http/, "ws")}feed)`);
+  if (!settings.adminToken) log.info(`admin token:     in ${join(settings.data, ADMIN_TOKEN_FILE)}`);
+}

@@ -1,0 +1,22 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { type Gateway, startGateway } from "@battleship/gateway";
+import { pino } from "pino";
+
+/** The build puts the page beside the command's own files. */
+export const PAGE_FOLDER = fileURLToPath(new URL("web", import.meta.url));
+
+/** Runs some work beside a gateway of its own, on free ports and temporary data. */
+export async function withLocalGateway(work: (gateway: Gateway, url: URL) => Promise<void>): Promise<void> {
+  const data = mkdtempSync(join(tmpdir(), "battleship-"));
+  process.once("exit", () => rmSync(data, { recursive: true, force: true }));
+  const settings = { host: "127.0.0.1", tcpPort: 0, httpPort: 0, data, password: "xyzzy", pageFolder: PAGE_FOLDER };
+  const gateway = await startGateway(settings, pino({ level: "silent" }));
+  try {
+    await work(gateway, new URL(`http://${settings.host}:${gateway.httpPort}/`));
+  } finally {
+    await gateway.stop();
+  }
+}

@@ -1,0 +1,35 @@
+import {
+  type ChatLine,
+  describeEnding,
+  describeOutcome,
+  type MatchEvent,
+  type MatchView,
+  ofPlayer,
+  type Player,
+} from "@battleship/core";
+
+export function tellChat({ from, text }: ChatLine): string {
+  return `<${from}> ${text}`;
+}
+
+/** An event as one line. With `me`, it is told to that player. Cells are "x y", as they are typed. */
+export function tellEvent(event: MatchEvent, { players, rules }: MatchView, me?: Player): string | undefined {
+  switch (event.type) {
+    case "started": {
+      const [first, second] = players.map(({ name, protocol }) => `${name} (${protocol})`);
+      return `${first} faces ${second}.${me ? ` You are player ${me}.` : ""}`;
+    }
+    case "shot": {
+      const who = event.player === me ? "You fire" : `${ofPlayer(players, event.player).name} fires`;
+      return `${who} at ${event.col} ${event.row}: ${describeOutcome(rules, event)}`;
+    }
+    case "chat":
+      return tellChat(event);
+    case "ended": {
+      const verdict = event.winner === me ? "You win! " : me && event.winner ? "You lose. " : "";
+      return verdict + describeEnding(players, event);
+    }
+    case "aimed":
+      return undefined;
+  }
+}

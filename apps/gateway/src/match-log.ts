@@ -1,0 +1,16 @@
+import type { Hub } from "@battleship/hub";
+
+/** Logs the start and the end of each match. Everything between is logged only at debug level. */
+export function logMatches({ ledger, log }: Hub): void {
+  const isDebug = log.isLevelEnabled("debug");
+  ledger.commits.subscribe(({ batches }) => {
+    for (const batch of batches.values()) {
+      for (const event of batch) {
+        const { match } = event;
+        if (event.type === "started") log.info({ match, players: event.players }, "match started");
+        else if (event.type === "ended") log.info({ match, winner: event.winner, reason: event.reason }, "match ended");
+        else if (isDebug && event.type !== "chat") log.debug(event, event.type);
+      }
+    }
+  });
+}

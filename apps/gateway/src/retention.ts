@@ -1,0 +1,24 @@
+import type { SqliteJournal } from "@battleship/store";
+import type { Logger } from "pino";
+
+const DAY_MS = 86_400_000;
+const SWEEP_MS = 60_000;
+/** So few at a time that play does not notice, even when a long history first meets `--retain`. */
+const MATCHES_A_SWEEP = 100;
+
+/** Deletes finished matches as they pass the given age. Gives a function that stops it. */
+export function retain(journal: SqliteJournal, days: number, log: Logger): () => void {
+  let timer: NodeJS.Timeout | undefined;
+  function sweep(): void {
+    let deleted = 0;
+    try {
+      deleted = journal.prune(Date.now() - days * DAY_MS, MATCHES_A_SWEEP);
+    } catch (err) {
+      log.error({ err }, "old matches could not be deleted");
+    }
+    const pause = Math.max(1000, Math.min(SWEEP_MS, days * DAY_MS));
+    timer = setTimeout(sweep, deleted === MATCHES_A_SWEEP ? 10 : pause).unref();
+  }
+  sweep();
+  return () => clearTimeout(timer);
+}

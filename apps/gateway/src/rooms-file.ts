@@ -1,0 +1,71 @@
+import { readFileSync } from "node:fs";
+import { STRATEGY_NAMES } from "@battleship/bots";
+import { accept, CLASSIC, messageOf, packFleet, type Result, refuse } from "@battleship/core";
+import { validate } from "@battleship/http";
+import { DEFAULT_LIMITS, type RoomSpec } from "@battleship/hub";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import JSON5 from "json5";
+import { z } from "zod";
+
+export interface RoomSetting extends RoomSpec {
+  /** A port on which an unmodified TCP client lands in this room. */
+  readonly tcpPort?: number | undefined;
+}
+
+const MAX_SIDE = 100;
+/** The config message counts ships in one signed byte. */
+const MAX_SHIPS = 127;
+
+const side = z.int().min(1).max(MAX_SIDE);
+const roomSchema = z.strictObject({
+  name: z
+    .string()
+    .min(1)
+    .refine((name) => Buffer.byteLength(name) <= DEFAULT_LIMITS.nameBytes, `is over ${DEFAULT_LIMITS.nameBytes} bytes`),
+  rows: side.default(CLASSIC.rows),
+  cols: side.default(CLASSIC.cols),
+  ships: z
+    .array(side)
+    .min(1)
+    .max(MAX_SHIPS)
+    .default([...CLASSIC.ships]),
+  tcpPort: z.int().min(0).max(65535).optional(),
+  vs: z.enum(STRATEGY_NAMES).optional(),
+});
+
+export function readRoomsFile(path: string): Result<RoomSetting[]> {
+  let rooms: Result<RoomSetting[]>;
+  try {
+    // JSON5 reads JSON as people type it: with comments, and commas after the last item.
+    rooms = parseRooms(JSON5.parse(legacyHookDecode(readFileSync(path))));
+  } catch (error) {
+    rooms = refuse("unreadable", messageOf(error).replace("JSON5: ", ""));
+  }
+  const example = '[{ "name": "lab3", "rows": 15, "cols": 15, "ships": [5, 4, 3], "tcpPort": 3003 }]';
+  return rooms.ok ? rooms : refuse(rooms.code, `${path}: ${rooms.message}. A rooms file looks like ${example}`);
+}
+
+function parseRooms(list: unknown): Result<RoomSetting[]> {
+  if (!Array.isArray(list)) return refuse("bad-rooms", "it is not a list");
+  const rooms: RoomSetting[] = [];
+  for (const [index, item] of list.entries()) {
+    const room = parseRoom(item, rooms);
+    if (!room.ok) return refuse("bad-rooms", `room ${index + 1}: ${room.message}`);
+    rooms.push(room.value);
+  }
+  return accept(rooms);
+}
+
+function parseRoom(item: unknown, earlier: readonly RoomSetting[]): Result<RoomSetting> {
+  const parsed = validate(roomSchema, item);
+  if (!parsed.ok) return parsed;
+  const { name, rows, cols, ships, tcpPort, vs } = parsed.value;
+  // The course's client often fails to place a fleet unless the longest ship comes first.
+  const rules = { rows, cols, ships: ships.toSorted((a, b) => b - a) };
+  if (earlier.some((room) => room.name === name)) return refuse("bad-rooms", "an earlier room has that name");
+  if (tcpPort && earlier.some((room) => room.tcpPort === tcpPort)) {
+    return refuse("bad-rooms", `an earlier room has tcpPort ${tcpPort}`);
+  }
+  if (!packFleet(rules)) return refuse("bad-rooms", `no way was found to fit its ships on ${rows}×${cols}`);
+  return accept({ name, rules, tcpPort, vs });
+}

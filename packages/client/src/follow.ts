@@ -1,0 +1,87 @@
+import type { MatchEvent } from "@battleship/core";
+import { concat, concatMap, defer, filter, from, mergeAll, Observable, of, retry, tap, timer } from "rxjs";
+import { Socket } from "#socket";
+import { getMatch, listMatches } from "./matches.ts";
+import { PlaceInRoom } from "./place-in-room.ts";
+import { backoffMs, isTransient, urlAt } from "./request.ts";
+
+export interface FollowOptions {
+  /** Called when the feed connects, and each time that it is lost. */
+  readonly onStatus?: ((status: "live" | "reconnecting") => void) | undefined;
+}
+
+const MATCH_OVER = 1000;
+
+/**
+ * One match's events from just after `after`, stored and live alike, with no gap or repeat through any number of
+ * reconnections. It completes a few seconds after the end, and fails if there is no such match.
+ */
+export function followMatch(
+  gateway: string | URL,
+  match: string,
+  options: FollowOptions & { readonly after?: number } = {},
+): Observable<MatchEvent> {
+  return defer(() => {
+    let after = options.after ?? 0;
+    const frames = defer(() => connect(urlAt(gateway, "feed", { match, after })));
+    // A browser is not told why an upgrade failed, so the API is asked.
+    return keepConnected(frames, () => getMatch(gateway, match), options).pipe(
+      mergeAll(),
+      tap(({ seq }) => {
+        after = seq;
+      }),
+    );
+  });
+}
+
+/**
+ * A room's events: the story so far of its live matches, then everything new. After a reconnection it fills in
+ * what it missed, whole matches included. It never completes. With no `room` it follows the public one.
+ */
+export function followRoom(
+  gateway: string | URL,
+  options: FollowOptions & { readonly room?: string | undefined } = {},
+): Observable<MatchEvent> {
+  return defer(() => {
+    const place = new PlaceInRoom(gateway, options.room);
+    const frames = defer(() => place.markStart()).pipe(
+      concatMap(() => connect(urlAt(gateway, "feed", { room: options.room }))),
+      // What was missed is fetched once the new socket is open, and goes ahead of its frames.
+      concatMap((frame) => (frame.length === 0 ? concat(of(frame), place.missed()) : of(frame))),
+    );
+    return keepConnected(frames, () => listMatches(gateway, { room: options.room, limit: 1 }), options).pipe(
+      mergeAll(),
+      filter((event) => place.advance(event)),
+    );
+  });
+}
+
+/** The frames of one connection, after an empty one that marks its opening. */
+function connect(url: URL): Observable<MatchEvent[]> {
+  return new Observable((subscriber) => {
+    const socket = new Socket(url.href.replace(/^http/, "ws"));
+    socket.onopen = () => subscriber.next([]);
+    socket.onmessage = ({ data }) => subscriber.next(JSON.parse(String(data)));
+    socket.onerror = () => subscriber.error(new Error("the feed failed"));
+    socket.onclose = ({ code }) =>
+      code === MATCH_OVER ? subscriber.complete() : subscriber.error(new Error("the feed closed"));
+    return () => socket.close();
+  });
+}
+
+/** `probe` throws a lasting error if it is no use to try again. */
+function keepConnected(
+  frames: Observable<MatchEvent[]>,
+  probe: () => Promise<unknown>,
+  { onStatus }: FollowOptions,
+): Observable<MatchEvent[]> {
+  const pause = async (failures: number): Promise<number> => {
+    onStatus?.("reconnecting");
+    await probe().catch((error) => (isTransient(error) ? undefined : Promise.reject(error)));
+    return backoffMs(failures);
+  };
+  return frames.pipe(
+    retry({ resetOnSuccess: true, delay: (_, failures) => from(pause(failures)).pipe(concatMap((ms) => timer(ms))) }),
+    tap((frame) => frame.length === 0 && onStatus?.("live")),
+  );
+}

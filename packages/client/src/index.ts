@@ -1,0 +1,29 @@
+export { STRATEGIES, type Strategy } from "@battleship/bots";
+export type {
+  AimedEvent,
+  Board,
+  Cell,
+  ChatEvent,
+  ChatLine,
+  Contestant,
+  EndedEvent,
+  Ending,
+  Fleet,
+  MatchEvent,
+  MatchSummary,
+  MatchView,
+  Outcome,
+  Placement,
+  Player,
+  Random,
+  Rules,
+  Shot,
+  ShotEvent,
+  StartedEvent,
+} from "@battleship/core";
+export { CLASSIC, foldEvent, MARK, makeBoard, mayFire, recordShot, seededRandom, targetOf } from "@battleship/core";
+export type { SeatOptions, SeatState, SeatTicket } from "@battleship/http/contract";
+export * from "./follow.ts";
+export * from "./matches.ts";
+export { GatewayError } from "./request.ts";
+export * from "./seat.ts";

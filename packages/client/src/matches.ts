@@ -1,0 +1,51 @@
+import type { Fleet, MatchEvent, MatchSummary, Pair, Rules } from "@battleship/core";
+import { requestJson, urlAt } from "./request.ts";
+
+export interface MatchFilter {
+  readonly room?: string | undefined;
+  readonly status?: MatchSummary["status"] | undefined;
+  readonly limit?: number | undefined;
+  /** The `next` of the page before. */
+  readonly cursor?: string | undefined;
+}
+
+export interface MatchPage {
+  /** Newest first. */
+  readonly matches: MatchSummary[];
+  readonly next: string | null;
+}
+
+export interface RoomInfo {
+  readonly rules: Rules;
+  readonly tcpPort: number;
+  /** False if a TCP client must name the room in its password. */
+  readonly isOwnPort: boolean;
+  readonly strategies: string[];
+}
+
+const pathOf = (match: string): string => `api/matches/${encodeURIComponent(match)}`;
+
+export function listMatches(gateway: string | URL, filter: MatchFilter = {}): Promise<MatchPage> {
+  return requestJson(urlAt(gateway, "api/matches", { ...filter }));
+}
+
+export function getRoom(gateway: string | URL, room?: string): Promise<RoomInfo> {
+  return requestJson(urlAt(gateway, "api/room", { room }));
+}
+
+export function getMatch(gateway: string | URL, match: string): Promise<MatchSummary> {
+  return requestJson(urlAt(gateway, pathOf(match)));
+}
+
+export function getEvents(gateway: string | URL, match: string, after = 0): Promise<MatchEvent[]> {
+  return requestJson(urlAt(gateway, `${pathOf(match)}/events`, { after }));
+}
+
+/** The referee's view of a match, live or not. A remote fleet is null. */
+export async function getFleets(gateway: string | URL, match: string, adminToken: string): Promise<Pair<Fleet | null>> {
+  const headers = { Authorization: `Bearer ${adminToken}` };
+  const { fleets } = await requestJson<{ fleets: Pair<Fleet | null> }>(urlAt(gateway, `${pathOf(match)}/fleets`), {
+    headers,
+  });
+  return fleets;
+}

@@ -1,0 +1,1 @@
+export const Socket: typeof WebSocket = WebSocket;
