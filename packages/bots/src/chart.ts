@@ -3,7 +3,7 @@ import type { Line } from "./lines.ts";
 
 /** A board with the sunk ships taken off it. */
 export interface Chart extends Size {
-  /** As on the board, but a wreck counts as a miss, so every hit belongs to a ship afloat. */
+  /** As on the board, but no wreck shows as a hit, so every hit belongs to a ship afloat. */
   readonly marks: Uint8Array;
   /** The lengths of the ships afloat, longest first. */
   readonly afloat: number[];
@@ -32,6 +32,9 @@ function clearWreck(chart: Chart, shot: Shot, named: number | undefined): void {
   // A sinking shot is usually at one end of its ship.
   const first = Math.max(start, index - (length - 1) * step);
   for (let part = 0; part < length; part++) chart.marks[first + part * step] = MARK.miss;
+  // Without a name, the far end may be part of a neighbour, so ships may still be laid over it.
+  const farEnd = first === index ? first + (length - 1) * step : first;
+  if (named === undefined && farEnd !== index) chart.marks[farEnd] = MARK.open;
 }
 
 /** The unbroken line of hits through a cell that is number `place` of the `side` in its row or column. */

@@ -8,6 +8,8 @@ import { searchScores } from "./search.ts";
 
 /** Board cells times fleet cells, which bounds the cost of listing berths. The classic fleet on 20×20 is 6,800. */
 const SURVEY_BUDGET = 7_000;
+/** Each kind of ship also costs a few passes over the board, however short it is. */
+const MOST_CELLS = 1_000;
 
 /** Fires where a ship is likely to lie, and where a miss leaves the least to search. */
 export function density(board: Board, random: Random): Cell {
@@ -16,7 +18,8 @@ export function density(board: Board, random: Random): Cell {
 
 /** Gives nothing for a board that is too large, too tangled or impossible. */
 function jointScores(board: Board): Float64Array | undefined {
-  if (board.marks.length * fleetCells(board.rules) > SURVEY_BUDGET) return undefined;
+  const cells = board.marks.length;
+  if (cells > MOST_CELLS || cells * fleetCells(board.rules) > SURVEY_BUDGET) return undefined;
   const { kinds, struck } = surveyBerths(board);
   // If no fleet explains the sinks, the hits and misses may still be true.
   const posterior = posteriorOf(board, kinds, agreeingWithSinks(board, struck)) ?? posteriorOf(board, kinds, struck);

@@ -1,6 +1,11 @@
 import { MARK } from "@battleship/core";
 import { type Chart, hitsBeside } from "./chart.ts";
-import { type Line, lanesOf } from "./lines.ts";
+import { isOnLattice, type Line, lanesOf } from "./lines.ts";
+
+/** A search finds the shortest ship soonest on one set of diagonals, so the other cells count for less. */
+const OFF_LATTICE = 2 / 3;
+/** Hits that no ship afloat explains are followed up only when nothing else is left. */
+const LAST_RESORT = 1e-12;
 
 /**
  * Scores each open cell by the ships that could lie over it, each ship taken alone, and puts cells that
@@ -10,19 +15,20 @@ export function estimateScores(chart: Chart): Float64Array {
   const { marks, afloat } = chart;
   const lanes = lanesOf(chart, marks);
   const upTo = weightsUpTo(chart, lanes);
+  const shortest = afloat.at(-1) ?? 1;
   const scores = new Float64Array(marks.length);
   for (const lane of lanes) {
     const { start, step, length } = lane;
+    // Covers sum to at most one a ship, so one more hit in line outweighs them.
+    const pull = upTo[length] ? afloat.length : LAST_RESORT;
     let cover = 0;
     for (let place = 0; place < length; place++) {
       // Gain the ships that start here and lose those that ended on the cell before.
       cover += (upTo[length - place] ?? 0) - (upTo[place] ?? 0);
       const index = start + place * step;
       if (marks[index] !== MARK.open) continue;
-      const hits = upTo[length] ? hitsBeside(chart, lane, place) : 0;
-      // Covers sum to at most one a ship, so one more hit in line outweighs them.
-      const lead = hits * hits * afloat.length;
-      scores[index] = (scores[index] ?? 0) + cover + lead;
+      const lead = pull * hitsBeside(chart, lane, place) ** 2;
+      scores[index] = (scores[index] ?? 0) + lead + (isOnLattice(chart, index, shortest) ? cover : cover * OFF_LATTICE);
     }
   }
   return scores;

@@ -25,6 +25,11 @@ export function lanesOf({ rows, cols }: Size, marks: Uint8Array): Line[] {
   return lanes;
 }
 
+/** Whether a cell is on every n-th diagonal, which no ship of length n or more can avoid. */
+export function isOnLattice({ cols }: Size, index: number, spacing: number): boolean {
+  return (Math.floor(index / cols) + (index % cols)) % spacing === 0;
+}
+
 export function addAlong(values: Float64Array, { start, step, length }: Line, amount: number): void {
   for (let index = start, left = length; left > 0; index += step, left--) values[index] = (values[index] ?? 0) + amount;
 }
