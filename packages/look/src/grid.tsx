@@ -16,6 +16,7 @@ export interface GridProps {
   readonly fleet?: Fleet | null | undefined;
   /** The latest shot, or one on its way. */
   readonly last?: Cell | undefined;
+  readonly chosenShip?: number;
   /** Puts each drawn square inside a control. */
   readonly wrap?: (square: Square, words: string, drawn: VNode) => ComponentChild;
 }
@@ -24,7 +25,7 @@ export interface GridProps {
 const LARGE = 20;
 
 /** One board. Hits and misses differ in shape and in text as well as in colour. */
-export function Grid({ label, board, fleet, last, wrap }: GridProps): VNode {
+export function Grid({ label, board, fleet, last, chosenShip, wrap }: GridProps): VNode {
   const { rules } = board;
   const rows = squaresOf(board, fleet);
 
@@ -34,7 +35,14 @@ export function Grid({ label, board, fleet, last, wrap }: GridProps): VNode {
     const hull =
       ship === undefined
         ? {}
-        : { ship: true, n: isSameShip(-1, 0), e: isSameShip(0, 1), s: isSameShip(1, 0), w: isSameShip(0, -1) };
+        : {
+            ship: true,
+            chosen: ship === chosenShip,
+            n: isSameShip(-1, 0),
+            e: isSameShip(0, 1),
+            s: isSameShip(1, 0),
+            w: isSameShip(0, -1),
+          };
     const classes = Object.entries({
       square: true,
       ...hull,

@@ -1,0 +1,58 @@
+import { type Cell, isOnBoard, isSameCell } from "@battleship/core";
+import { Grid, type GridProps } from "@battleship/look";
+import type { VNode } from "preact";
+import { useRef, useState } from "preact/hooks";
+
+const STEPS: Record<string, Cell> = {
+  ArrowUp: { row: -1, col: 0 },
+  ArrowDown: { row: 1, col: 0 },
+  ArrowLeft: { row: 0, col: -1 },
+  ArrowRight: { row: 0, col: 1 },
+};
+
+interface PickerProps extends GridProps {
+  canPick(cell: Cell): boolean;
+  onPick(cell: Cell): void;
+  onOtherKey?(key: string): void;
+}
+
+/** A board whose cells are buttons: one tab stop, the arrow keys to move and Enter to pick. */
+export function Picker({ canPick, onPick, onOtherKey, ...grid }: PickerProps): VNode {
+  const [focus, setFocus] = useState<Cell>({ row: 0, col: 0 });
+  const frame = useRef<HTMLDivElement>(null);
+
+  function onKey(event: KeyboardEvent, from: Cell): void {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const step = STEPS[event.key];
+    if (!step) {
+      onOtherKey?.(event.key.toLowerCase());
+      return;
+    }
+    event.preventDefault();
+    const to = { row: from.row + step.row, col: from.col + step.col };
+    const { rules } = grid.board;
+    if (isOnBoard(rules, to)) frame.current?.querySelectorAll("button")[to.row * rules.cols + to.col]?.focus();
+  }
+
+  return (
+    <div ref={frame}>
+      <Grid
+        {...grid}
+        wrap={({ row, col }, words, drawn) => (
+          <button
+            type="button"
+            class="cell"
+            aria-label={words}
+            aria-disabled={!canPick({ row, col })}
+            tabIndex={isSameCell(focus, { row, col }) ? 0 : -1}
+            onFocus={() => setFocus({ row, col })}
+            onKeyDown={(event) => onKey(event, { row, col })}
+            onClick={() => canPick({ row, col }) && onPick({ row, col })}
+          >
+            {drawn}
+          </button>
+        )}
+      />
+    </div>
+  );
+}

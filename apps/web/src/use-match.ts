@@ -1,0 +1,36 @@
+import { followMatch } from "@battleship/client";
+import { foldEvent, type MatchEvent, type MatchView } from "@battleship/core";
+import { useEffect, useState } from "preact/hooks";
+import { auditTime, tap } from "rxjs";
+import { GATEWAY } from "./route.ts";
+
+export interface Followed {
+  readonly link: "connecting" | "live" | "reconnecting" | "not-found";
+  readonly events: readonly MatchEvent[];
+  readonly view: MatchView | undefined;
+}
+
+/** However fast the events come, the page is drawn at most this often. */
+const FRAME_MS = 30;
+const NOTHING_YET: Followed = { link: "connecting", events: [], view: undefined };
+
+export function useMatch(id: string): Followed {
+  const [followed, setFollowed] = useState(NOTHING_YET);
+  useEffect(() => {
+    const events: MatchEvent[] = [];
+    let view: MatchView | undefined;
+    const update = (change: Partial<Followed>): void => setFollowed((last) => ({ ...last, ...change }));
+    setFollowed(NOTHING_YET);
+    const subscription = followMatch(GATEWAY, id, { onStatus: (link) => update({ link }) })
+      .pipe(
+        tap((event) => {
+          events.push(event);
+          view = foldEvent(view, event);
+        }),
+        auditTime(FRAME_MS),
+      )
+      .subscribe({ next: () => update({ events, view }), error: () => update({ link: "not-found" }) });
+    return () => subscription.unsubscribe();
+  }, [id]);
+  return followed;
+}
