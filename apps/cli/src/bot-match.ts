@@ -17,6 +17,8 @@ import type { Session } from "./sessions/session.ts";
 /** A user's own strategy may take its time. */
 export type Chooser = (board: Board, random: Random) => Cell | Promise<Cell>;
 
+const LONG_WAIT_MS = 2000;
+
 export interface Played {
   /** Missing if the server closed before the match began. */
   readonly view?: MatchView;
@@ -26,8 +28,15 @@ export interface Played {
 }
 
 /** Plays one match to its end, and does not wait for the server to close. */
-export async function playMatch(session: Session, choose: Chooser, random: Random, paceMs: number): Promise<Played> {
+export async function playMatch(
+  session: Session,
+  choose: Chooser,
+  random: Random,
+  paceMs: number,
+  onLongWait?: () => void,
+): Promise<Played> {
   let played: Played = {};
+  setTimeout(() => played.view ?? onLongWait?.(), LONG_WAIT_MS).unref();
 
   async function move(board: Board): Promise<void> {
     if (paceMs > 0) await sleep(paceMs);

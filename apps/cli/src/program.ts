@@ -173,6 +173,7 @@ function addCheck(program: Command): void {
     .option("--run <command>", "start a fresh copy of the program, in a scratch folder, whenever a case needs one")
     .option("--password <text>", "of the CSE 132 hello", "xyzzy")
     .option("--timeout <seconds>", "the longest wait for one answer", arg.seconds, 5)
+    .option("--wait <seconds>", "the longest wait for the program to start, or to connect", arg.seconds, 30)
     .option("--only <cases>", "report just these cases, with commas between", arg.list)
     .option("--list", "print the cases and exit")
     .option("--json", "print the report as JSON")

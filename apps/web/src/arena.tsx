@@ -7,6 +7,9 @@ import {
   opponentOf,
   type Pair,
   type Player,
+  type Shot,
+  type ShotEvent,
+  targetOf,
 } from "@battleship/core";
 import { FleetTally, Grid, type GridProps } from "@battleship/look";
 import type { VNode } from "preact";
@@ -54,7 +57,7 @@ export function Arena({ view, fleets, me, drawTarget }: ArenaProps): VNode {
     <>
       <header class="headline" aria-live="polite">
         <h1>{headline(view, me)}</h1>
-        <p class="quiet">{ended ? describeEnding(players, ended) : lastWord(view)}</p>
+        <p class="quiet">{ended ? describeEnding(players, ended) : lastWord(view, me)}</p>
       </header>
       <div class="sides">{(me ? [opponentOf(me), me] : ([1, 2] as const)).map(side)}</div>
     </>
@@ -69,8 +72,13 @@ function headline({ players, turn, ended, aimed }: MatchView, me: Player | undef
   return turn === me ? "Your turn" : `${ofPlayer(players, turn).name} to fire`;
 }
 
-function lastWord({ players, rules, lastShot }: MatchView): string {
+/** A bot answers at once, so a player's own last shot is told beside the opponent's. */
+function lastWord(view: MatchView, me: Player | undefined): string {
+  const { players, rules, lastShot } = view;
   if (!lastShot) return "No shots yet.";
-  const { name } = ofPlayer(players, lastShot.player);
-  return `${name} fired at x ${lastShot.col}, y ${lastShot.row}: ${describeOutcome(rules, lastShot)}.`;
+  const tell = (who: string, shot: Shot | ShotEvent): string =>
+    `${who} fired at x ${shot.col}, y ${shot.row}: ${describeOutcome(rules, shot)}.`;
+  const mine = me && targetOf(view, me).shots.at(-1);
+  const theirs = lastShot.player !== me && tell(ofPlayer(players, lastShot.player).name, lastShot);
+  return [mine && tell("You", mine), theirs].filter(Boolean).join(" ");
 }

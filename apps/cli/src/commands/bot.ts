@@ -17,8 +17,6 @@ interface BotOptions extends Venue {
   readonly pace: number;
 }
 
-const WAITING_HINT_MS = 3000;
-
 export async function runBot(options: BotOptions): Promise<void> {
   const { games, parallel, pace, seed = Math.floor(Math.random() * 2 ** 31) } = options;
   const choose = await loadStrategy(options.strategy);
@@ -28,6 +26,7 @@ export async function runBot(options: BotOptions): Promise<void> {
   const seeds = seededRandom(seed);
   let begun = 0;
   let isStopped = false;
+  let hasHinted = false;
 
   function count({ view, me, lastWords }: Played): string {
     if (!view?.ended?.winner || !me) {
@@ -45,23 +44,23 @@ export async function runBot(options: BotOptions): Promise<void> {
     return `${result} after ${length} shots`;
   }
 
+  function hintOnce(): void {
+    if (!hasHinted) warn("waiting for an opponent; on a gateway, --vs density brings one at once");
+    hasHinted = true;
+  }
+
   async function playOn(): Promise<void> {
     while (begun < games && !isStopped) {
       const game = ++begun;
       const random = seededRandom(seeds() * 2 ** 32);
       const session = await openSession(venue);
       open.add(session);
-      const played = await playMatch(session, choose, random, pace);
+      const played = await playMatch(session, choose, random, pace, hintOnce);
       open.delete(session);
       if (!isStopped) say(`Game ${game} of ${games}: ${count(played)}`.trimEnd());
     }
   }
 
-  const isQuiet = (): boolean => score.won + score.lost + score.undecided === 0;
-  setTimeout(
-    () => isQuiet() && warn("no result yet: a match needs an opponent, or --vs for the gateway's bot"),
-    WAITING_HINT_MS + 200 * pace,
-  ).unref();
   try {
     await Promise.race([Promise.all(Array.from({ length: Math.min(parallel, games) }, playOn)), interrupted()]);
   } finally {
@@ -69,7 +68,7 @@ export async function runBot(options: BotOptions): Promise<void> {
     await Promise.all([...open].map((session) => session.close()));
     const { won, lost, undecided, sinkings, shots } = score;
     const mean = sinkings > 0 ? `; ${(shots / sinkings).toFixed(1)} shots a win` : "";
-    if (!isQuiet()) say(`${won} won, ${lost} lost, ${undecided} undecided${mean}; seed ${seed}.`);
+    if (won + lost + undecided > 0) say(`${won} won, ${lost} lost, ${undecided} undecided${mean}; seed ${seed}.`);
   }
   if (score.won + score.lost === 0 && score.undecided > 0) process.exitCode = EXIT.failed;
 }

@@ -1,4 +1,5 @@
 import { listMatches } from "@battleship/client";
+import { ChatLog } from "@battleship/look";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Arena } from "../arena.tsx";
@@ -7,7 +8,7 @@ import { Interlude, Reconnecting } from "../parts.tsx";
 import { GATEWAY } from "../route.ts";
 import { useMatch } from "../use-match.ts";
 import { usePolled } from "../use-polled.ts";
-import { Chat, NoMatchYet } from "./match-page.tsx";
+import { NoMatchYet } from "./match-page.tsx";
 import { useReferee } from "./referee.tsx";
 
 /** How long a result stays up before the next match takes the screen. */
@@ -51,8 +52,10 @@ function Featured({ id, onDone }: { readonly id: string; onDone(): void }): VNod
     <div class="stack stage projector">
       <Reconnecting when={link === "reconnecting"} />
       <Arena view={view} fleets={view.ended?.fleets ?? referee.fleets} />
-      {view.chat.length > 0 && <Chat view={view} />}
-      <div>{referee.control}</div>
+      <footer class="ticker">
+        <ChatLog lines={view.chat} />
+        {referee.control}
+      </footer>
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { foldEvents, type MatchEvent, type MatchView, summarize } from "@battleship/core";
+import { foldEvents, type MatchEvent, summarize } from "@battleship/core";
 import { ChatLog } from "@battleship/look";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
@@ -41,18 +41,12 @@ export function MatchPage({ id, startAt }: { readonly id: string; readonly start
           />
           {!view.ended && referee.control}
         </section>
-        <Chat view={shown} />
+        <section class="card stack">
+          <h2>Chat</h2>
+          <ChatLog lines={shown.chat} />
+        </section>
       </div>
     </div>
-  );
-}
-
-export function Chat({ view }: { readonly view: MatchView }): VNode {
-  return (
-    <section class="card stack">
-      <h2>Chat</h2>
-      <ChatLog lines={view.chat} />
-    </section>
   );
 }
 

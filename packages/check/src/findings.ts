@@ -1,0 +1,126 @@
+export interface Case {
+  readonly requirement: string;
+  /** Our own convention, where the protocol is silent. Departing from it is a note and never a failure. */
+  readonly isConvention?: boolean;
+}
+
+export interface Evidence {
+  readonly problem: string;
+  readonly sent?: string | undefined;
+  readonly expected?: string | undefined;
+  readonly came?: string | undefined;
+  /** What usually lies behind this. */
+  readonly cause?: string | undefined;
+}
+
+export interface Verdict extends Partial<Evidence> {
+  readonly name: string;
+  readonly requirement: string;
+  readonly status: "pass" | "fail" | "note" | "not-run";
+}
+
+/** Ends a scenario, which cannot go on past this fault. */
+export class Breach extends Error {
+  readonly evidence: Evidence;
+
+  constructor(evidence: Evidence) {
+    super(evidence.problem);
+    this.evidence = evidence;
+  }
+}
+
+/** The program is not there, or no longer is. */
+export class Absent extends Error {}
+
+const WEIGHT = { "not-run": 0, pass: 1, note: 2, fail: 3 };
+
+/** What has been seen of each case. A case may be met many times; the first of its worst findings stands. */
+export class Findings<Name extends string> {
+  /** Lines for the end of the report: a grade, or how to play all the same. */
+  readonly remarks: string[] = [];
+  /** Why the check could not be finished, if it could not. */
+  unfinished: string | undefined;
+  /** The latest case to begin, which is the one that a program dies on. */
+  current: Name | undefined;
+  readonly #cases: Readonly<Record<Name, Case>>;
+  readonly #only: readonly string[] | undefined;
+  #found = new Map<string, Pick<Verdict, "status"> & Partial<Evidence>>();
+
+  constructor(cases: Readonly<Record<Name, Case>>, only: readonly string[] | undefined) {
+    this.#cases = cases;
+    this.#only = only;
+  }
+
+  wants(...names: Name[]): boolean {
+    return names.some((name) => this.#only?.includes(name) ?? true);
+  }
+
+  hasFailed(name: Name): boolean {
+    return this.#found.get(name)?.status === "fail";
+  }
+
+  /** With no evidence against it, the case passes. */
+  judge(name: Name, against?: Evidence | false): void {
+    const status = against ? (this.#cases[name].isConvention ? "note" : "fail") : "pass";
+    this.#record(name, { status, ...against });
+  }
+
+  note(name: Name, evidence: Evidence): void {
+    this.#record(name, { status: "note", ...evidence });
+  }
+
+  skip(name: Name, problem: string): void {
+    this.#record(name, { status: "not-run", problem });
+  }
+
+  /** Runs the work as that case, which passes if nothing is found. */
+  async during<Value>(name: Name, work: () => Promise<Value>): Promise<Value> {
+    this.current = name;
+    try {
+      const value = await work();
+      this.judge(name);
+      return value;
+    } catch (error) {
+      if (!(error instanceof Breach)) throw error;
+      this.judge(name, error.evidence);
+      throw new Stopped(name);
+    }
+  }
+
+  /** Gives a function that forgets what is found from now on. */
+  checkpoint(): () => void {
+    const kept = new Map(this.#found);
+    return () => {
+      this.#found = kept;
+    };
+  }
+
+  verdicts(): Verdict[] {
+    const names = (Object.keys(this.#cases) as Name[]).filter((name) => this.wants(name));
+    return names.map((name) => ({
+      name,
+      requirement: this.#cases[name].requirement,
+      status: "not-run",
+      ...this.#found.get(name),
+    }));
+  }
+
+  #record(name: Name, finding: Pick<Verdict, "status"> & Partial<Evidence>): void {
+    const earlier = this.#found.get(name);
+    if (!earlier || WEIGHT[finding.status] > WEIGHT[earlier.status]) this.#found.set(name, finding);
+  }
+}
+
+/** A breach that has been recorded under a case, on its way out of the scenario. */
+export class Stopped extends Error {}
+
+/** Runs a scenario, and says whether it got to its end. */
+export async function attempt(scenario: () => Promise<unknown>): Promise<boolean> {
+  try {
+    await scenario();
+    return true;
+  } catch (error) {
+    if (error instanceof Stopped) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,186 @@
+import {
+  allCells,
+  type Board,
+  type Cell,
+  CLASSIC,
+  checkTarget,
+  type Fleet,
+  landShot,
+  makeBoard,
+  type Shot,
+  shipAt,
+  shipCells,
+} from "@battleship/core";
+import { exchange, replyOf } from "@battleship/http/call";
+import {
+  formOf,
+  makeRequest,
+  makeResult,
+  type PlainRequest,
+  type Reply,
+  type ShapeName,
+  shapeShot,
+  splitMessage,
+} from "@battleship/http/wire";
+import { authorityOf } from "@battleship/sockets";
+import type { Evidence } from "../findings.ts";
+import type { Target } from "../target.ts";
+import { framingFault } from "./framing.ts";
+import type { ServerCase, ServerFindings } from "./server-cases.ts";
+import { transcribe } from "./transcript.ts";
+
+/** The gateway's shapes, and the protocol's own example, which has no body. */
+export type Form = ShapeName | "query";
+
+export interface Exchange {
+  readonly status: number | undefined;
+  readonly body: string;
+  readonly reply: Reply;
+  readonly text: string;
+  against(problem: string, expected: string, cause?: string): Evidence;
+}
+
+const MAX_PAGE_BYTES = 1024 * 1024;
+
+/** Fires at a server whose fleet it knows, and keeps its own board to compare with. */
+export class Gunner {
+  board: Board = makeBoard(CLASSIC);
+  form: Form = "both";
+  isXTheRow = false;
+  /** How many have reached the server. */
+  requests = 0;
+  readonly fleet: Fleet;
+  readonly #target: Target;
+  readonly #findings: ServerFindings;
+  readonly #timeoutMs: number;
+
+  constructor(target: Target, fleet: Fleet, findings: ServerFindings, timeoutMs: number) {
+    this.#target = target;
+    this.fleet = fleet;
+    this.#findings = findings;
+    this.#timeoutMs = timeoutMs;
+  }
+
+  isShip(cell: Cell): boolean {
+    return shipAt(CLASSIC, this.fleet, cell) !== undefined;
+  }
+
+  /** Open water whichever way x runs. */
+  water(): Cell {
+    const isOpenWater = (cell: Cell): boolean => !this.isShip(cell) && !checkTarget(this.board, cell);
+    return allCells(CLASSIC).find((cell) => isOpenWater(cell) && isOpenWater(mirror(cell))) ?? { row: 0, col: 0 };
+  }
+
+  shipCellsLeft(): Cell[] {
+    return [...this.fleet.keys()]
+      .flatMap((ship) => shipCells(CLASSIC, this.fleet, ship))
+      .filter((cell) => !checkTarget(this.board, cell));
+  }
+
+  requestFor(cell: Cell, form = this.form): PlainRequest {
+    const asSent = this.isXTheRow ? mirror(cell) : cell;
+    return form === "query" ? { line: `POST /?${formOf(asSent)}`, body: "" } : shapeShot(form, asSent);
+  }
+
+  async send(request: PlainRequest): Promise<Exchange> {
+    const deadlineMs = this.#timeoutMs;
+    // Any reply that has begun is understood well enough to stop waiting at its declared end.
+    const collected = await this.#target.reach((server) =>
+      exchange({ server, deadlineMs }, request, (text) => text.includes("\n"), MAX_PAGE_BYTES),
+    );
+    this.requests++;
+    const { text } = collected;
+    const { startLine, body } = splitMessage(text);
+    const status = /^HTTP\/\S+ +(\d{3})/.exec(startLine)?.[1];
+    const sent = transcribe(makeRequest(request, authorityOf(this.#target.endpoint)));
+    const silence =
+      collected.end === "deadline"
+        ? "no reply came in time: a missing flush, or a read that waits for the close"
+        : "it closed with no reply, as an uncaught exception does";
+    const against = (problem: string, expected: string, cause?: string): Evidence => ({
+      problem,
+      sent,
+      expected,
+      came: transcribe(text),
+      cause: text ? cause : silence,
+    });
+    return {
+      status: status ? Number(status) : undefined,
+      body,
+      text,
+      reply: replyOf(collected, this.board, deadlineMs),
+      against,
+    };
+  }
+
+  /** Fires at an open cell and judges the reply. Under `as`, a wrong result is that case's fault. */
+  async fire(cell: Cell, as?: ServerCase): Promise<void> {
+    const answer = await this.send(this.requestFor(cell));
+    this.judge(answer, landShot(this.board, this.fleet, cell), as);
+  }
+
+  judge({ reply, status, body, text, against }: Exchange, shot: Shot, as?: ServerCase): void {
+    const findings = this.#findings;
+    const expected = `200, with the body ${makeResult(shot)}`;
+    const kind = as ?? (shot.result === "miss" ? "miss" : "hit");
+    if (reply.kind !== "result") {
+      const problem =
+        reply.kind === "unreadable"
+          ? `the reply cannot be read: ${reply.cause}`
+          : `a legal shot got ${status ?? "no reply"}`;
+      findings.judge(
+        kind,
+        against(
+          problem,
+          expected,
+          status === 410 ? "the board was not fresh: start the server again with an unplayed one" : undefined,
+        ),
+      );
+      return;
+    }
+    const { outcome } = reply;
+    const fault = framingFault(text, "reply");
+    findings.judge(
+      as === "last-hit" && !findings.hasFailed("reply-http") ? as : "reply-http",
+      fault !== undefined && against(fault, expected),
+    );
+    const isSpelled = status === 200 && body.trim() === makeResult({ ...shot, ship: undefined, ...outcome });
+    const spelling = as === "last-hit" && !findings.hasFailed("reply-format") ? as : "reply-format";
+    findings.judge(
+      spelling,
+      !isSpelled && against("the result is not the body, spelled as the protocol has it", expected),
+    );
+    if (isSpelled && body !== body.trim())
+      findings.note(
+        "reply-format",
+        against("white space surrounds the body, which some clients cannot read", expected),
+      );
+
+    const isHitWrong = (outcome.result === "miss") !== (shot.result === "miss");
+    findings.judge(
+      kind,
+      isHitWrong &&
+        against(
+          `a ${shot.result === "miss" ? "miss" : "hit"} was told as the opposite`,
+          expected,
+          "the server was not started with the board given to --board",
+        ),
+    );
+    if (isHitWrong || shot.result === "miss") return;
+    const isSinkWrong = outcome.ship !== shot.ship || (outcome.result === "sunk") !== (shot.result === "sunk");
+    const problem =
+      shot.result === "sunk"
+        ? "this shot sank a ship, and the reply does not name that ship"
+        : "a sink was told while the ship is afloat";
+    if (isSinkWrong || shot.result === "sunk") {
+      findings.judge(
+        as === "last-hit" && !findings.hasFailed("sink") ? as : "sink",
+        isSinkWrong && against(problem, expected, "hits are counted for each ship: C 5, B 4, R 3, S 3, D 2"),
+      );
+    }
+  }
+}
+
+export function mirror({ row, col }: Cell): Cell {
+  return { row: col, col: row };
+}

@@ -1,0 +1,152 @@
+import { once } from "node:events";
+import type { Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Parser, Reader, WireError } from "@battleship/tcp/wire";
+import { Breach, type Evidence } from "../findings.ts";
+import { diagnose, MISSING_FLUSH, PLAIN_UTF8 } from "./causes.ts";
+import { dump, firstDifference } from "./dump.ts";
+
+/** Long enough for the rest of a faulty message to come, and for split writes to arrive apart. */
+const SETTLE_MS = 60;
+const TRICKLE_MS = 3;
+const MAX_UNREAD = 1024 * 1024;
+
+interface Message {
+  readonly parser: Parser<unknown>;
+  readonly bytes: Buffer;
+}
+
+/** One connection to the student's program, which keeps enough of the traffic to show what went wrong. */
+export class Line {
+  hasHeardAnything = false;
+  readonly #socket: Socket;
+  readonly #timeoutMs: number;
+  readonly #reader = new Reader();
+  #sent: Message | undefined;
+  #taken: Message | undefined;
+  #isEnded = false;
+  #wake = (): void => {};
+
+  constructor(socket: Socket, timeoutMs: number) {
+    this.#socket = socket;
+    this.#timeoutMs = timeoutMs;
+    const end = (): void => {
+      this.#isEnded = true;
+      this.#wake();
+    };
+    socket.on("error", end).on("end", end).on("close", end);
+    socket.on("data", (chunk) => {
+      this.hasHeardAnything = true;
+      this.#reader.push(chunk);
+      if (this.#reader.unread.length > MAX_UNREAD) socket.destroy();
+      this.#wake();
+    });
+  }
+
+  get isEnded(): boolean {
+    return this.#isEnded;
+  }
+
+  send(parser: Parser<unknown>, bytes: Buffer): void {
+    this.#sent = { parser, bytes };
+    if (this.#socket.writable) this.#socket.write(bytes);
+  }
+
+  /** A byte a write, as the course's own client sends. */
+  async trickle(parser: Parser<unknown>, bytes: Buffer): Promise<void> {
+    for (const byte of bytes) {
+      this.send(parser, Buffer.of(byte));
+      await sleep(TRICKLE_MS);
+    }
+    this.#sent = { parser, bytes };
+  }
+
+  deadline(ms = this.#timeoutMs): number {
+    return Date.now() + ms;
+  }
+
+  /** The next message, or nothing at the deadline or the close. Wrong bytes are a `Breach`. */
+  async poll<Value>(parser: Parser<Value>, expected: string, deadline = this.deadline()): Promise<Value | undefined> {
+    while (true) {
+      const before = this.#reader.unread;
+      try {
+        const message = this.#reader.read(parser);
+        if (message !== undefined) {
+          this.#taken = { parser, bytes: Buffer.from(before.subarray(0, before.length - this.#reader.unread.length)) };
+          return message;
+        }
+      } catch (error) {
+        if (!(error instanceof WireError)) throw error;
+        await sleep(SETTLE_MS);
+        throw this.#unreadable(parser, error.message, expected, error.offset);
+      }
+      if (this.#isEnded || Date.now() >= deadline) return undefined;
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+        setTimeout(resolve, deadline - Date.now()).unref();
+      });
+    }
+  }
+
+  /** As `poll`, where silence and the close are breaches too. */
+  async take<Value>(parser: Parser<Value>, expected: string, deadline?: number): Promise<Value> {
+    const message = await this.poll(parser, expected, deadline);
+    if (message !== undefined) return message;
+    const what = this.#reader.unread.length > 0 ? "the rest of the message" : "a message";
+    const problem = this.#isEnded
+      ? `it closed the connection in place of ${what}`
+      : `${what} did not come within ${this.#timeoutMs / 1000} s`;
+    throw this.#unreadable(parser, problem, expected);
+  }
+
+  /** Evidence against the message just taken, which could be read but is wrong. */
+  async against(problem: string, expected: string | Buffer, cause?: string): Promise<Evidence> {
+    await sleep(SETTLE_MS);
+    const { parser, bytes } = this.#taken ?? { parser: () => undefined };
+    return this.compare(problem, parser, expected, bytes, this.#diagnoseTaken() ?? cause);
+  }
+
+  compare(
+    problem: string,
+    parser: Parser<unknown>,
+    expected: string | Buffer,
+    came?: Buffer,
+    cause?: string,
+  ): Evidence {
+    const isExact = typeof expected !== "string";
+    return {
+      problem,
+      sent: this.#sent && dump(this.#sent.parser, this.#sent.bytes),
+      expected: isExact ? dump(parser, expected) : expected,
+      came: came ? dump(parser, came, isExact ? firstDifference(came, expected) : undefined) : "nothing",
+      cause,
+    };
+  }
+
+  /** Lets the last message arrive, and the peer close first if it will. */
+  async finish(): Promise<void> {
+    if (this.#socket.destroyed) return;
+    await once(this.#socket.end(), "close", { signal: AbortSignal.timeout(500) }).catch(() => this.#socket.destroy());
+  }
+
+  /** A reset leaves the server's port free at once for its next copy. */
+  async close(): Promise<void> {
+    if (this.#socket.destroyed) return;
+    await new Promise((resolve) => this.#socket.resetAndDestroy().once("close", resolve));
+  }
+
+  #unreadable(parser: Parser<unknown>, problem: string, expected: string, wrongAt?: number): Breach {
+    const bytes = this.#reader.unread;
+    const usual = problem.includes("UTF-8") ? PLAIN_UTF8 : wrongAt === undefined && !this.#isEnded && MISSING_FLUSH;
+    // A message with fields too wide is often readable, and it is its tail that is wrong.
+    const cause = diagnose(parser, bytes) ?? this.#diagnoseTaken() ?? (usual || undefined);
+    return new Breach({
+      ...this.compare(problem, parser, expected, undefined, cause),
+      came: dump(parser, bytes, wrongAt),
+    });
+  }
+
+  #diagnoseTaken(): string | undefined {
+    return this.#taken && diagnose(this.#taken.parser, Buffer.concat([this.#taken.bytes, this.#reader.unread]));
+  }
+}
