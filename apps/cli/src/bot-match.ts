@@ -10,9 +10,9 @@ import {
   randomFleet,
   targetOf,
 } from "@battleship/core";
-import { lastValueFrom, mergeMap, takeWhile, tap } from "rxjs";
+import { lastValueFrom, mergeMap, tap } from "rxjs";
 import { Refused } from "./exit.ts";
-import type { Session } from "./sessions/session.ts";
+import { type Session, untilEnded } from "./sessions/session.ts";
 
 /** A user's own strategy may take its time. */
 export type Chooser = (board: Board, random: Random) => Cell | Promise<Cell>;
@@ -50,7 +50,7 @@ export async function playMatch(
     mergeMap((item) =>
       item.type === "turn" && item.view.turn === item.me ? move(targetOf(item.view, item.me)).then(() => item) : [item],
     ),
-    takeWhile((item) => item.type !== "event" || item.event.type !== "ended"),
+    untilEnded,
   );
   try {
     await lastValueFrom(news, { defaultValue: undefined });

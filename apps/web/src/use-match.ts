@@ -1,5 +1,5 @@
 import { followMatch } from "@battleship/client";
-import { foldEvent, type MatchEvent, type MatchView } from "@battleship/core";
+import { type Board, foldEvent, type MatchEvent, type MatchView, makeBoard } from "@battleship/core";
 import { useEffect, useState } from "preact/hooks";
 import { auditTime, tap } from "rxjs";
 import { GATEWAY } from "./route.ts";
@@ -29,8 +29,18 @@ export function useMatch(id: string): Followed {
         }),
         auditTime(FRAME_MS),
       )
-      .subscribe({ next: () => update({ events, view }), error: () => update({ link: "not-found" }) });
+      .subscribe({
+        next: () => update({ events: events.slice(), view: view && snapshotOf(view) }),
+        error: () => update({ link: "not-found" }),
+      });
     return () => subscription.unsubscribe();
   }, [id]);
   return followed;
+}
+
+/** The fold goes on changing the view, and all parts of the page must draw the same moment. */
+function snapshotOf(view: MatchView): MatchView {
+  const [first, second] = view.boards;
+  const copy = ({ rules, shots }: Board): Board => makeBoard(rules, shots);
+  return { ...view, boards: [copy(first), copy(second)], wasted: { ...view.wasted }, chat: view.chat.slice() };
 }

@@ -9,6 +9,7 @@ import { Absent } from "./findings.ts";
 import type { CheckOptions } from "./options.ts";
 
 const RETRY_MS = 50;
+const SETTLE_MS = 100;
 const BOARD_FILE = "own_board.txt";
 
 /** The server under test: one that is already running, or fresh copies of it. */
@@ -17,6 +18,7 @@ export class Target {
   readonly #options: CheckOptions;
   #copy: Copy | undefined;
   #isStarting = false;
+  #wasReached = false;
 
   constructor(options: CheckOptions) {
     this.#options = options;
@@ -31,10 +33,10 @@ export class Target {
     return this.#copy?.lastWords ?? "";
   }
 
-  /** Does nothing without `--run`. */
+  /** Without `--run`, it gives the one server a moment to notice that its last clients have gone. */
   async restart(): Promise<void> {
     const { run, address, board } = this.#options;
-    if (run === undefined) return;
+    if (run === undefined) return sleep(this.#wasReached ? SETTLE_MS : 0);
     // A program that does not set SO_REUSEADDR cannot have the same port twice in a minute.
     const wanted = this.#copy && run.includes("{port}") ? 0 : address.port;
     await this.stop();
@@ -58,6 +60,7 @@ export class Target {
         continue;
       }
       this.#isStarting = false;
+      this.#wasReached ||= reached.ok;
       if (reached.ok) return reached.value;
       throw new Absent(`cannot reach ${authorityOf(this.endpoint)}: ${reached.message}. ${this.lastWords}`.trim());
     }

@@ -1,43 +1,53 @@
 import type { Duplex } from "node:stream";
-import { type Batch, encodeOnce, type Hub, type Watch } from "@battleship/hub";
+import type { Hub, Watch } from "@battleship/hub";
 import { Outlet } from "@battleship/sockets";
-import { Sender, type WebSocket } from "ws";
+import type { WebSocket } from "ws";
 import { CLOSE } from "./close-codes.ts";
-
-const TEXT_FRAME = { fin: true, opcode: 1 };
-
-function frame(batch: Batch): Buffer {
-  return Buffer.concat(Sender.frame(Buffer.from(JSON.stringify(batch)), TEXT_FRAME));
-}
-
-const frameOnce = encodeOnce(frame);
+import { type Courier, frameOf } from "./courier.ts";
 
 /**
- * Sends one spectator the history and then the live events. A frame is built once and written straight
- * to every socket. That is safe beside ws's own frames, which without compression are never queued.
+ * Sends one spectator the history and then the live events. Frames are written straight to the socket,
+ * which is safe beside ws's own: without compression it never queues one.
  */
-export function spectate(hub: Hub, { history, live }: Watch, webSocket: WebSocket, socket: Duplex): void {
+export function spectate(
+  hub: Hub,
+  courier: Courier,
+  { history, live }: Watch,
+  webSocket: WebSocket,
+  socket: Duplex,
+): void {
   const outlet = new Outlet(socket, hub.limits.unsentBytes);
-  const close = (code: number, reason: string): void => {
+  const isOpen = (): boolean => webSocket.readyState === webSocket.OPEN;
+
+  function close(code: number, reason: string): void {
     outlet.shut();
     webSocket.close(code, reason);
-  };
-
-  function* frames(): Iterable<Buffer> {
-    for (const page of history) if (webSocket.readyState === webSocket.OPEN) yield frame(page);
   }
-  const caughtUp = outlet.replay(frames()).catch((err) => {
+
+  function send(frame: Buffer): void {
+    if (!isOpen() || outlet.send(frame)) return;
+    hub.refusals.next({ protocol: "feed", code: "slow-reader" });
+    close(CLOSE.tooSlow, "too much was left unread; resume with ?match=ID&after=SEQ");
+  }
+
+  function* pastFrames(): Iterable<Buffer> {
+    for (const page of history) {
+      if (!isOpen()) return;
+      yield frameOf(page);
+    }
+  }
+
+  const caughtUp = outlet.replay(pastFrames()).catch((err) => {
     hub.log.error({ err }, "a match could not be read for a spectator");
     close(CLOSE.failed, "the journal could not be read");
   });
-
   const subscription = live.subscribe({
-    next(batch) {
-      if (webSocket.readyState !== webSocket.OPEN || outlet.send(frameOnce(batch))) return;
-      hub.refusals.next({ protocol: "feed", code: "slow-reader" });
-      close(CLOSE.tooSlow, "too much was left unread; resume with ?match=ID&after=SEQ");
+    next: (batch) => courier.post(send, batch),
+    async complete() {
+      await caughtUp;
+      courier.deliver();
+      close(CLOSE.matchOver, "the match is over");
     },
-    complete: () => void caughtUp.then(() => close(CLOSE.matchOver, "the match is over")),
   });
   webSocket.on("close", () => subscription.unsubscribe());
 }

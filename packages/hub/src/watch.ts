@@ -36,18 +36,7 @@ export function watchRoom(hub: Hub, name: string): Watch {
   return { history: chain(histories), live: live.pipe(finalize(() => hub.tidy(room))) };
 }
 
-/** Encodes a batch once for all who receive it. They are called one after another, so one memo is enough. */
-export function encodeOnce<Context = void>(
-  encode: (batch: Batch, context: Context) => Buffer,
-): (batch: Batch, context: Context) => Buffer {
-  let last: { batch: Batch; bytes: Buffer } | undefined;
-  return (batch, context) => {
-    if (last?.batch !== batch) last = { batch, bytes: encode(batch, context) };
-    return last.bytes;
-  };
-}
-
-/** A batch that loses nothing stays the same array, which `encodeOnce` relies on. */
+/** A batch that loses nothing stays the same array, so that it is still encoded once for all. */
 function without(live: Observable<Batch>, isUnwanted: (event: Batch[number]) => boolean): Observable<Batch> {
   return live.pipe(
     map((batch) => (batch.some(isUnwanted) ? batch.filter((event) => !isUnwanted(event)) : batch)),

@@ -73,9 +73,10 @@ export class SqliteJournal implements Journal {
     return Number(this.#sql("prune").run(endedBefore, limit).changes);
   }
 
-  /** Empties the log into pages, which makes the next start quicker. Nothing is lost without it. */
+  /** Empties the log into pages and SQLite's write-ahead file into the journal, which is then one whole file. */
   compact(): void {
     transaction(this.#db, () => this.#log.fileAll());
+    this.#db.exec("PRAGMA wal_checkpoint(TRUNCATE)");
   }
 
   #saveMatch(record: MatchRecord): void {

@@ -1,5 +1,5 @@
 import { describeEnding, type MatchEvent, type MatchView, opponentOf, type Player } from "@battleship/core";
-import { type Batch, encodeOnce } from "@battleship/hub";
+import type { Batch } from "@battleship/hub";
 import { firesOf, makeServerMessages, type ServerMessage } from "./wire/index.ts";
 
 export const SERVER_NAME = "Battleship gateway";
@@ -37,12 +37,14 @@ function turnAfter(event: MatchEvent): Player | undefined {
   return event.type === "shot" ? opponentOf(event.player) : undefined;
 }
 
-const encodeAsPlayed = encodeOnce((batch, { players }: MatchView) =>
-  makeServerMessages(tell(batch, AS_PLAYED, players)),
-);
+let lastEncoded: { readonly batch: Batch; readonly bytes: Buffer } | undefined;
 
-export function encodeBatch(batch: Batch, view: MatchView, number: Numbering): Buffer {
-  return number === AS_PLAYED ? encodeAsPlayed(batch, view) : makeServerMessages(tell(batch, number, view.players));
+/** A table's connections are called one after another, so remembering one batch encodes each once. */
+export function encodeBatch(batch: Batch, { players }: MatchView, number: Numbering): Buffer {
+  if (number === AS_PLAYED && lastEncoded?.batch === batch) return lastEncoded.bytes;
+  const bytes = makeServerMessages(tell(batch, number, players));
+  if (number === AS_PLAYED) lastEncoded = { batch, bytes };
+  return bytes;
 }
 
 /** For a player who comes back: every result so far and only the current turn, since a client answers each. */

@@ -1,12 +1,12 @@
 import { STRATEGIES } from "@battleship/bots";
 import { followRoom } from "@battleship/client";
 import { seededRandom } from "@battleship/core";
-import { takeWhile } from "rxjs";
 import { playMatch } from "../bot-match.ts";
 import { interrupted } from "../exit.ts";
 import { withLocalGateway } from "../local-gateway.ts";
 import { asNews } from "../sessions/http.ts";
 import { openSession } from "../sessions/open.ts";
+import { untilEnded } from "../sessions/session.ts";
 import { Screen } from "../terminal/screen.ts";
 import { spectate } from "../terminal/spectate.ts";
 
@@ -27,8 +27,7 @@ export function runDemo({ pace, seed = Date.now() }: { readonly pace: number; re
         );
         Promise.all(bots).catch(reject);
       };
-      const events = followRoom(gateway, { onStatus }).pipe(takeWhile(({ type }) => type !== "ended", true));
-      spectate(screen, asNews(events)).then(resolve, reject);
+      spectate(screen, untilEnded(asNews(followRoom(gateway, { onStatus })))).then(resolve, reject);
     });
     await Promise.race([match, interrupted()]);
     screen.close();

@@ -1,9 +1,8 @@
 import { listMatches } from "@battleship/client";
 import { type Cell, checkTarget, type Fleet, type MatchView, messageOf, type Player, targetOf } from "@battleship/core";
-import { takeWhile } from "rxjs";
 import { interrupted } from "../exit.ts";
 import { openSession } from "../sessions/open.ts";
-import type { News, Session, Venue } from "../sessions/session.ts";
+import { type News, type Session, untilEnded, type Venue } from "../sessions/session.ts";
 import { drawMatch } from "../terminal/boards.ts";
 import { placeFleet } from "../terminal/placing.ts";
 import { Screen } from "../terminal/screen.ts";
@@ -48,7 +47,7 @@ function battle(session: Session, screen: Screen, lines: AsyncIterableIterator<s
     }
     const { view, me = 1 } = news;
     const isMine = news.type === "turn" && view.turn === me;
-    isOver = view.ended !== undefined;
+    isOver = news.type === "event" && news.event.type === "ended";
     screen.show(() => drawMatch(view, { player: me, fleet }), isMine || isOver);
     if (news.type === "event") screen.log(tellEvent(news.event, view, me));
     else screen.status(isMine ? `Your turn. ${HELP}` : `Your opponent's turn. ${HELP}`, isMine);
@@ -87,7 +86,7 @@ function battle(session: Session, screen: Screen, lines: AsyncIterableIterator<s
   }
 
   screen.status("Waiting for an opponent. Ctrl-C leaves.");
-  const news = session.play(fleet).pipe(takeWhile((item) => item.type !== "event" || !item.view.ended, true));
+  const news = untilEnded(session.play(fleet));
   const heard = news.forEach(hear).then(() => (isOver ? undefined : screen.log("The server closed the connection.")));
   return Promise.race([heard, obey().then(() => screen.log("You left the match."))]);
 }

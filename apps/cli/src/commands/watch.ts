@@ -1,8 +1,8 @@
 import { followMatch, followRoom, getMatch, listMatches } from "@battleship/client";
-import { exhaustMap, filter, type Observable, takeWhile } from "rxjs";
+import { exhaustMap, filter, type Observable } from "rxjs";
 import { interrupted } from "../exit.ts";
 import { asNews } from "../sessions/http.ts";
-import type { News, Venue } from "../sessions/session.ts";
+import { type News, untilEnded, type Venue } from "../sessions/session.ts";
 import { observeTcp } from "../sessions/tcp.ts";
 import { Screen } from "../terminal/screen.ts";
 import { spectate } from "../terminal/spectate.ts";
@@ -26,10 +26,7 @@ export async function runWatch(options: WatchOptions): Promise<void> {
 
 async function newsFor(options: WatchOptions, screen: Screen): Promise<Observable<News>> {
   const { tcp, gateway, match, room, name = "observer" } = options;
-  if (tcp) {
-    const news = await observeTcp(tcp, { ...options, name });
-    return news.pipe(takeWhile((item) => item.type !== "event" || item.event.type !== "ended", true));
-  }
+  if (tcp) return untilEnded(await observeTcp(tcp, { ...options, name }));
   // The feed would wait for ever for a gateway that is not there, so the first contact is a plain request.
   await (match ? getMatch(gateway, match) : listMatches(gateway, { room, limit: 1 }));
   const onStatus = (status: string): void =>
@@ -42,7 +39,7 @@ async function newsFor(options: WatchOptions, screen: Screen): Promise<Observabl
     filter((event) => event.match !== shown && event.type !== "chat"),
     exhaustMap((event) => {
       shown = event.match;
-      return asNews(followMatch(gateway, shown).pipe(takeWhile(({ type }) => type !== "ended", true)));
+      return untilEnded(asNews(followMatch(gateway, shown)));
     }),
   );
 }

@@ -1,6 +1,6 @@
 import type { Cell, ChatLine, Fleet, MatchEvent, MatchView, Player, Rules } from "@battleship/core";
 import type { Endpoint } from "@battleship/sockets";
-import type { Observable } from "rxjs";
+import { type Observable, takeWhile } from "rxjs";
 
 /** Where and as whom to play or watch. `tcp` outweighs `gateway`. */
 export interface Venue {
@@ -27,4 +27,9 @@ export interface Session {
   say(text: string): Promise<void>;
   /** Gives up the match if it is not over. */
   close(): Promise<void>;
+}
+
+/** Stops after the ending, without waiting for the last chat and the close. */
+export function untilEnded(news: Observable<News>): Observable<News> {
+  return news.pipe(takeWhile((item) => item.type !== "event" || item.event.type !== "ended", true));
 }

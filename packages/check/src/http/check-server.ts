@@ -228,8 +228,7 @@ async function tryForm(gunner: Gunner, findings: ServerFindings, form: "query" |
 }
 
 async function finish(gunner: Gunner): Promise<void> {
-  const cells = gunner.shipCellsLeft();
-  for (const cell of cells) await gunner.fire(cell, cell === cells.at(-1) ? "last-hit" : undefined);
+  for (const cell of gunner.shipCellsLeft()) await gunner.fire(cell);
 }
 
 /** The gateway needs only hits and misses that it can read. */

@@ -113,71 +113,61 @@ export class Gunner {
     };
   }
 
-  /** Fires at an open cell and judges the reply. Under `as`, a wrong result is that case's fault. */
-  async fire(cell: Cell, as?: ServerCase): Promise<void> {
+  /** Fires at an open cell and judges the reply. */
+  async fire(cell: Cell): Promise<void> {
     const answer = await this.send(this.requestFor(cell));
-    this.judge(answer, landShot(this.board, this.fleet, cell), as);
+    this.judge(answer, landShot(this.board, this.fleet, cell));
   }
 
-  judge({ reply, status, body, text, against }: Exchange, shot: Shot, as?: ServerCase): void {
+  judge({ reply, status, body, text, against }: Exchange, shot: Shot): void {
+    const isLast = this.board.hitsLeft === 0;
     const findings = this.#findings;
     const expected = `200, with the body ${makeResult(shot)}`;
-    const kind = as ?? (shot.result === "miss" ? "miss" : "hit");
+    const kind = shot.result === "miss" ? "miss" : "hit";
+    // A fault that only the last hit shows is that case's.
+    const judge = (name: ServerCase, problem: string | false | undefined, cause?: string): void =>
+      findings.judge(
+        isLast && !findings.hasFailed(name) ? "last-hit" : name,
+        problem ? against(problem, expected, cause) : false,
+      );
+
+    if (isLast) findings.judge("last-hit");
     if (reply.kind !== "result") {
       const problem =
         reply.kind === "unreadable"
           ? `the reply cannot be read: ${reply.cause}`
           : `a legal shot got ${status ?? "no reply"}`;
-      findings.judge(
+      judge(
         kind,
-        against(
-          problem,
-          expected,
-          status === 410 ? "the board was not fresh: start the server again with an unplayed one" : undefined,
-        ),
+        problem,
+        status === 410 ? "the board was not fresh: start the server again with an unplayed one" : undefined,
       );
       return;
     }
     const { outcome } = reply;
-    const fault = framingFault(text, "reply");
-    findings.judge(
-      as === "last-hit" && !findings.hasFailed("reply-http") ? as : "reply-http",
-      fault !== undefined && against(fault, expected),
-    );
-    const isSpelled = status === 200 && body.trim() === makeResult({ ...shot, ship: undefined, ...outcome });
-    const spelling = as === "last-hit" && !findings.hasFailed("reply-format") ? as : "reply-format";
-    findings.judge(
-      spelling,
-      !isSpelled && against("the result is not the body, spelled as the protocol has it", expected),
-    );
-    if (isSpelled && body !== body.trim())
+    const isSpelled = status === 200 && body.trim() === makeResult({ row: 0, col: 0, ...outcome });
+    judge("reply-http", framingFault(text, "reply"));
+    judge("reply-format", !isSpelled && "the result is not the body, spelled as the protocol has it");
+    if (isSpelled && body !== body.trim()) {
       findings.note(
         "reply-format",
         against("white space surrounds the body, which some clients cannot read", expected),
       );
+    }
 
     const isHitWrong = (outcome.result === "miss") !== (shot.result === "miss");
-    findings.judge(
+    judge(
       kind,
-      isHitWrong &&
-        against(
-          `a ${shot.result === "miss" ? "miss" : "hit"} was told as the opposite`,
-          expected,
-          "the server was not started with the board given to --board",
-        ),
+      isHitWrong && `a ${kind} was told as the opposite`,
+      "the server was not started with the board given to --board",
     );
-    if (isHitWrong || shot.result === "miss") return;
-    const isSinkWrong = outcome.ship !== shot.ship || (outcome.result === "sunk") !== (shot.result === "sunk");
+    const isSinkWrong = outcome.ship !== shot.ship || outcome.result !== shot.result;
+    if (isHitWrong || (!isSinkWrong && shot.result !== "sunk")) return;
     const problem =
       shot.result === "sunk"
         ? "this shot sank a ship, and the reply does not name that ship"
         : "a sink was told while the ship is afloat";
-    if (isSinkWrong || shot.result === "sunk") {
-      findings.judge(
-        as === "last-hit" && !findings.hasFailed("sink") ? as : "sink",
-        isSinkWrong && against(problem, expected, "hits are counted for each ship: C 5, B 4, R 3, S 3, D 2"),
-      );
-    }
+    judge("sink", isSinkWrong && problem, "hits are not counted for each ship: C 5, B 4, R 3, S 3, D 2");
   }
 }
 

@@ -84,7 +84,7 @@ async function play(
       return true;
     }
   } finally {
-    await Promise.all(visitors.map(({ line }) => line.close()));
+    for (const { line } of visitors) line.close();
   }
   undo();
   return false;

@@ -130,9 +130,9 @@ export class Line {
   }
 
   /** A reset leaves the server's port free at once for its next copy. */
-  async close(): Promise<void> {
-    if (this.#socket.destroyed) return;
-    await new Promise((resolve) => this.#socket.resetAndDestroy().once("close", resolve));
+  close(): void {
+    if (this.#isEnded) this.#socket.destroy();
+    else this.#socket.resetAndDestroy();
   }
 
   #unreadable(parser: Parser<unknown>, problem: string, expected: string, wrongAt?: number): Breach {

@@ -3,9 +3,10 @@ export const PAGE_SCRIPT = `
 const trouble = document.getElementById("trouble");
 let shown = "";
 async function refresh() {
-  const html = await fetch(location.href).then((response) => response.text(), () => "");
-  const live = new DOMParser().parseFromString(html, "text/html").getElementById("live");
-  document.getElementById("offline").textContent = live ? "" : "Not connected. Trying again…";
+  const html = await fetch(location.href).then((response) => response.text(), () => "Not connected. Trying again…");
+  const reply = new DOMParser().parseFromString(html, "text/html");
+  const live = reply.getElementById("live");
+  document.getElementById("offline").textContent = live ? "" : reply.body.textContent;
   if (live && html !== shown) document.getElementById("live").replaceChildren(...live.childNodes);
   shown = html;
 }

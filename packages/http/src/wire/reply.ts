@@ -41,7 +41,8 @@ export function readReply(text: string, target: Pick<Board, "hitsLeft">): Reply 
   if (said?.ok && (!refusal || (isOwnInvention && said.value.result !== "miss"))) {
     return { kind: "result", outcome: said.value };
   }
-  const isDecisive = !said && target.hitsLeft === 1 && refusal !== 409 && WIN.test(sentence);
+  const isDecisive =
+    !said && target.hitsLeft === 1 && refusal !== 409 && WIN.test(sentence) && !/\bnot\b|n't/i.test(sentence);
   if (isDecisive) return { kind: "result", outcome: { result: "hit" } };
   if (refusal) {
     const earlier = parseResult(headerOf(message, "result") ?? "");

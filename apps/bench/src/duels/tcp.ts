@@ -1,0 +1,62 @@
+import type { Socket } from "node:net";
+import type { Cell, Fleet, Outcome } from "@battleship/core";
+import {
+  DEFAULT_PASSWORD,
+  makeClientMessage,
+  makeHello,
+  makePlacement,
+  parseServerMessage,
+  parseWelcome,
+  Reader,
+  type ServerMessage,
+} from "@battleship/tcp/wire";
+import type { OpenDuel } from "./duel.ts";
+import { openLine } from "./line.ts";
+
+export function resultOf({ hit, sunk }: { readonly hit: boolean; readonly sunk: boolean }): Outcome["result"] {
+  return sunk ? "sunk" : hit ? "hit" : "miss";
+}
+
+export function move(socket: Socket, { row, col }: Cell): void {
+  socket.write(makeClientMessage({ tag: "move", row, col }));
+}
+
+/** Resolves at the `ok`. */
+export function seatOverTcp(
+  port: number,
+  room: string,
+  fleet: Fleet,
+  onMessage: (message: ServerMessage) => void,
+): Promise<Socket> {
+  return new Promise((resolve) => {
+    const reader = new Reader();
+    let isWelcomed = false;
+    const socket = openLine(port, (bytes) => {
+      reader.push(Buffer.from(bytes));
+      isWelcomed ||= reader.read(parseWelcome) !== undefined;
+      for (let message = reader.read(parseServerMessage); message; message = reader.read(parseServerMessage)) {
+        if (message.tag === "ok") resolve(socket);
+        else onMessage(message);
+      }
+    });
+    const hello = makeHello({ name: "load", password: `${DEFAULT_PASSWORD}?room=${room}`, role: "player" });
+    socket.write(Buffer.concat([hello, makePlacement(fleet)]));
+  });
+}
+
+export function tcpDuel(port: number): OpenDuel {
+  return async ({ room, fleets }, onResult) => {
+    const hear = (me: number) => (message: ServerMessage) => {
+      if (message.tag === "PlayerFires" && message.player !== me) onResult(resultOf(message));
+    };
+    const first = await seatOverTcp(port, room, fleets[0], hear(1));
+    const second = await seatOverTcp(port, room, fleets[1], hear(2));
+    return {
+      fire: (player, cell) => move(player === 1 ? first : second, cell),
+      close() {
+        first.destroy();
+        second.destroy();
+      },
+    };
+  };
+}

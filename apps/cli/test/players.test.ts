@@ -1,0 +1,154 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { startReferee } from "../../../packages/check/test/referee.ts";
+import { scratch, unusedPort, WATER } from "../../gateway/test/rig.ts";
+import { battleship, gatewayProcess } from "./run.ts";
+
+const DOORS = [
+  ["--tcp", ({ tcpPort }) => tcpPort],
+  ["--gateway", ({ url }) => url],
+];
+
+test("bots of the two protocols play each other, and agree on the score", async () => {
+  const gateway = await gatewayProcess();
+  const bots = DOORS.map(([flag, address]) =>
+    battleship(["bot", flag, address(gateway), "--games", 5, "--room", "a b&c"]),
+  );
+  const scores = await Promise.all(
+    bots.map(async (bot) => (await bot.says(/Game 5 of 5.*\n(\d) won, (\d) lost, 0 undecided/)).slice(1)),
+  );
+  expect(scores[0]).toEqual(scores[1].toReversed());
+  expect((await Promise.all(bots.map((bot) => bot.done))).map(({ code }) => code)).toEqual([0, 0]);
+});
+
+test("a seed repeats a match on another server, whatever board it deals and whoever has the turn", async () => {
+  const rules = { rows: 17, cols: 15, ships: [1, 4, 2, 6] };
+  async function play() {
+    const port = await startReferee({ rules, againAfterHit: true, turnAfterWin: true });
+    const first = battleship(["bot", "--tcp", port, "--seed", 1]);
+    await first.says(/waiting for an opponent/);
+    const second = battleship(["bot", "--tcp", port, "--seed", 2, "--strategy", "hunt"]);
+    return (await Promise.all([first.done, second.done])).map(({ stdout }) => stdout).join("");
+  }
+  const [once, twice] = await Promise.all([play(), play()]);
+  expect(once).toMatch(/won after \d+ shots/);
+  expect(twice).toBe(once);
+});
+
+test.each([
+  [
+    "export default async ({ marks, rules }) => ({ row: Math.floor(marks.indexOf(0) / rules.cols), col: marks.indexOf(0) % rules.cols });",
+    0,
+    /Game 4 of 4/,
+  ],
+  ["export default () => ({ row: 0, col: 0 });", 1, /the strategy chose {"row":0,"col":0}: that cell was already/],
+  ["export default () => [1, 2];", 1, /two whole numbers/],
+  ["export const pick = 1;", 1, /default export/],
+])("a user's strategy: %s", async (source, status, words) => {
+  const [gateway, path] = [await gatewayProcess(), join(scratch(), "own.mjs")];
+  writeFileSync(path, source);
+  const { code, stdout, stderr } = await battleship([
+    "bot",
+    "--gateway",
+    gateway.url,
+    "--strategy",
+    path,
+    "--vs",
+    "random",
+    "--games",
+    4,
+    "--parallel",
+    2,
+  ]).done;
+  expect([code, stdout + stderr]).toEqual([status, expect.stringMatching(words)]);
+});
+
+test.each(DOORS)("play %s works from a pipe, with no control codes", async (flag, address) => {
+  const gateway = await gatewayProcess();
+  const rival = await gateway.seat({ name: "\u001b]0;x\u0007" });
+  const player = battleship(["play", flag, address(gateway)]);
+  const targets = [
+    "0 0",
+    "1 0",
+    "2 0",
+    "3 0",
+    "4 0",
+    "0 1",
+    "1 1",
+    "2 1",
+    "3 1",
+    "0 2",
+    "1 2",
+    "2 2",
+    "0 3",
+    "1 3",
+    "2 3",
+    "0 4",
+    "1 4",
+  ];
+  player.child.stdin.end(["s", "Z 1 1", "", targets[0], "say hello", targets[0], ...targets.slice(1)].join("\n"));
+  for (const cell of WATER.slice(0, 17)) await rival.fire(cell);
+  const { code, stdout } = await player.done;
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/Not moved.*<terminal player> hello.*Not fired: that cell was already.*You win!/s);
+  expect(stdout).not.toMatch(/[^\P{Cc}\n]/u);
+});
+
+test("play with no gateway running brings its own", async () => {
+  const player = battleship(["play", "--vs", "random"], { env: { ...process.env, NO_COLOR: "1" } });
+  player.child.stdin.write("\n");
+  await player.says(/faces random \(bot\).*Your turn/s);
+  expect((await player.stop("SIGINT")).code).toBe(0);
+});
+
+test("watch draws both boards and the chat, for a room, a finished match and a CSE 132 server", async () => {
+  const gateway = await gatewayProcess();
+  const live = DOORS.map(([flag, address]) => battleship(["watch", flag, address(gateway)]));
+  await Promise.all(live.map((watcher) => watcher.says(/Watching/)));
+  const ada = await gateway.seat({ name: "ada" });
+  battleship(["bot", "--tcp", gateway.tcpPort]);
+  await ada.fire(WATER[0]);
+  await ada.say("hi\u001b[31m");
+  for (const cell of WATER.slice(1)) if ((await ada.fire(cell)).status !== 200) break;
+  const late = battleship(["watch", "--gateway", gateway.url, "--match", (await ada.state()).match]);
+  for (const watcher of [...live, late]) await watcher.says(/<ada> hi\\u001b\[31m.*y\\x 0 1 2.*y\\x 0 1 2.* wins/s);
+  expect([(await live[0].done).code, (await live[1].stop("SIGINT")).code]).toEqual([0, 0]);
+});
+
+test.each(["bot", "play", "watch", "join"])("%s says in one line when nobody is there", async (command) => {
+  const running = battleship([command, "--gateway", `127.0.0.1:${await unusedPort()}`]);
+  running.child.stdin.write("\n");
+  expect(await running.done).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/^battleship: cannot reach the gateway.*\n$/),
+  });
+});
+
+test("a wrong password or an unknown bot is a refusal", async () => {
+  const { tcpPort, url } = await gatewayProcess();
+  expect(await battleship(["bot", "--tcp", tcpPort, "--password", "no"]).done).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/password/),
+  });
+  expect(await battleship(["bot", "--gateway", url, "--vs", "no"]).done).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/vs must be/),
+  });
+});
+
+test("the demo plays a cross-protocol match to its end", async () => {
+  expect(await battleship(["demo", "--pace", 0]).done).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/TCP bot \(tcp\).*has no ship left/s),
+  });
+});
+
+test.each(["gateway", "demo", "join", "server", "client", "board", "bot", "play", "watch", "check"])(
+  "help %s has an example",
+  async (command) => {
+    expect((await battleship([command, "--help"]).done).stdout).toContain(
+      `Examples:\n  battleship ${command === "server" ? "board" : command}`,
+    );
+  },
+);

@@ -1,0 +1,116 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { readReply } from "./index.ts";
+
+const ok = (body, headers = "") => `HTTP/1.1 200 OK\r\n${headers}\r\n${body}`;
+
+function read(text, hitsLeft = 17) {
+  const reply = readReply(text, { hitsLeft });
+  if (reply.kind === "result") return [reply.outcome.result, reply.outcome.ship].join("");
+  return reply.kind === "refusal" ? reply.status : reply.kind;
+}
+
+test.each([
+  [ok("hit=0"), "miss"],
+  [ok("hit=1\r\n"), "hit"],
+  [ok("hit=1&sink=B"), "sunk1"],
+  [ok("HIT=1\\&SUNK=r"), "sunk2"],
+  [ok("hit=1sink=S"), "sunk3"],
+  [ok("hit%3D1%26sink%3DD"), "sunk4"],
+  [ok("b'hit=1&amp;sink=Carrier'"), "sunk0"],
+  [ok("sink=D"), "sunk4"],
+  [ok("hit=1&sink=0"), "hit"],
+  [ok("hit=1&sink="), "hit"],
+  [ok("hit=1&sink=None"), "hit"],
+  [ok("hit=1&sink=1"), "sunk"],
+  [ok("hit=0&sink=D"), "miss"],
+  [ok("miss=1"), "miss"],
+  [ok("x=1&y=0&hit=0"), "miss"],
+  [ok('{"hit": true, "sunk": "D"}'), "sunk4"],
+  [ok('{"hit": 0, "sink": null}'), "miss"],
+  [ok("{'hit': ['1'], 'sink': ['C']}"), "sunk0"],
+  [ok('{"result": "hit", "sunk": false}'), "hit"],
+  [ok('{"result": "sunk", "ship": "Destroyer"}'), "sunk4"],
+  [ok("<r><hit>0</hit></r>"), "miss"],
+  [ok("<html><body><p>hit=1</p></body></html>"), "hit"],
+  [ok("Miss!"), "miss"],
+  [ok("Hit at 0,1"), "hit"],
+  [ok("You sank my Submarine"), "sunk3"],
+  [ok("", "Hit: 1\r\nSink: B\r\n"), "sunk1"],
+  [ok("", "X-Answer: hit=0\r\n"), "miss"],
+  [ok("", "Result: miss\r\n"), "miss"],
+  [ok("hit=0", "X-Cache: HIT\r\n"), "miss"],
+  [ok("3\r\nhit\r\n2\r\n=1\r\n0\r\n\r\n", "Transfer-Encoding: chunked\r\n"), "hit"],
+  [ok("hit=1&sink=D", "Content-Length: 5\r\n"), "sunk4"],
+  ["HTTP/1.1 200 hit=1&sink=C\r\n\r\n", "sunk0"],
+  ["HTTP/1.1 200 OK\n\n\t hit=0", "miss"],
+  ["HTTP/1.1 200 OK\r\nServer: mine\r\nhit=1", "hit"],
+  ["HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 200 OK\r\n\r\nhit=0", "miss"],
+  ["HTTP/1.0 499 hit=1&sink=D, farewell\r\nHTTP/1.0 200 hit=1&sink=D\r\n\r\n", "sunk4"],
+  ["hit=1", "hit"],
+  ["", "silence"],
+  ["HTTP/1.0 410 Gone\r\n\r\nhit=0", 410],
+  ["HTTP/1.0 404 hit=0\r\n\r\n", 404],
+  ["HTTP/1.0 200 OK\r\nHTTP/1.0 410 Gone\r\n\r\n", 410],
+  ["HTTP/1.0 500 Oops\r\n\r\nFile server.py: hit=1", 500],
+  [ok(""), "unreadable"],
+  [ok("1"), "unreadable"],
+  [ok("hit=2"), "unreadable"],
+  [ok("hit=10"), "unreadable"],
+  [ok("hit 0"), "unreadable"],
+  [ok("hit=1&miss=1"), "unreadable"],
+  ["HTTP/1.0 200 hit=0\r\n\r\nhit=1", "unreadable"],
+  [ok("You did not hit anything"), "unreadable"],
+  [ok("Already hit"), "unreadable"],
+  [ok("hit or miss"), "unreadable"],
+  [ok("You win"), "unreadable"],
+])("%j is %s", (text, outcome) => {
+  expect(read(text)).toBe(outcome);
+});
+
+test.each([
+  [ok("Congratulations, you won!"), "hit"],
+  ["HTTP/1.0 418 Game over\r\n\r\n", "hit"],
+  [ok("hit=0, you have not won"), "miss"],
+  [ok("You have not won"), "unreadable"],
+  ["HTTP/1.1 409 Conflict\r\n\r\nthe match is over. ada wins", 409],
+])("with one hit to go, %j is %s", (text, outcome) => {
+  expect(read(text, 1)).toBe(outcome);
+});
+
+test("any text is read without a crash, and a cause never quotes it", () => {
+  const pieces = fc.constantFrom(
+    "HTTP/1.0 ",
+    "200 ",
+    "410 ",
+    "hit",
+    "miss",
+    "sink",
+    "=",
+    ":",
+    "1",
+    "0",
+    "D",
+    "&",
+    "%",
+    "<",
+    "\r\n",
+    "SECRET",
+  );
+  const texts = fc.array(fc.oneof(pieces, fc.string({ unit: "binary-ascii", maxLength: 3 })), { maxLength: 30 });
+  fc.assert(
+    fc.property(texts, (parts) => {
+      const reply = readReply(parts.join(""), { hitsLeft: 1 });
+      expect(["result", "refusal", "unreadable", "silence"]).toContain(reply.kind);
+      expect(reply.cause ?? "").not.toContain("SECRET");
+    }),
+    { seed: 6, numRuns: 3000 },
+  );
+});
+
+test.each(["hit", "hit=a", "<", " ", "\n", "a:\n", "%", "all ", "HTTP/1.0 "])(
+  "64 KiB of %j does not hang the reader",
+  (piece) => {
+    expect(read(ok(piece.repeat(65_536 / piece.length)))).toBe("unreadable");
+  },
+);
