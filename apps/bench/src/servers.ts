@@ -1,5 +1,5 @@
 import { execFileSync, execSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { on, once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -75,7 +75,9 @@ async function start(command: readonly string[]): Promise<Server> {
     cpuSeconds: () => cpuSecondsOf(child.pid),
     async heapBytes() {
       child.send("heap");
-      return (await once(child, "message"))[0];
+      // Colyseus sends messages of its own down this channel.
+      for await (const [message] of on(child, "message")) if (typeof message === "number") return message;
+      return Number.NaN;
     },
     async stop() {
       child.kill("SIGTERM");

@@ -89,8 +89,8 @@ function idleHeap(start: Start, duelOf: (server: Server) => OpenDuel): Entrant {
       }
       return server.heapBytes();
     }
-    const before = await heapWith(AT_ONCE);
-    const cost = ((await heapWith(AT_ONCE + IDLE_MATCHES)) - before) / IDLE_MATCHES;
+    const before = await heapWith(IDLE_MATCHES);
+    const cost = ((await heapWith(2 * IDLE_MATCHES)) - before) / IDLE_MATCHES;
     for (const duel of duels) duel.close();
     return { cost };
   });

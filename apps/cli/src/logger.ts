@@ -7,7 +7,12 @@ const MAX_UNWRITTEN = 16 * 1024 * 1024;
 /** JSON lines, or readable ones on a terminal. Either may reach a terminal in the end, so both are made harmless. */
 export async function makeLogger(level: string): Promise<Logger> {
   if (!process.stdout.isTTY) {
-    const destination = pino.destination({ sync: false, maxLength: MAX_UNWRITTEN });
+    const destination = pino.destination({
+      sync: false,
+      minLength: 8192,
+      periodicFlush: 100,
+      maxLength: MAX_UNWRITTEN,
+    });
     return pino({ level, hooks: { streamWrite: (line) => `${harmless(line.trimEnd())}\n` } }, destination);
   }
   const { prettyFactory } = await import("pino-pretty");

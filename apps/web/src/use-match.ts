@@ -42,5 +42,5 @@ export function useMatch(id: string): Followed {
 function snapshotOf(view: MatchView): MatchView {
   const [first, second] = view.boards;
   const copy = ({ rules, shots }: Board): Board => makeBoard(rules, shots);
-  return { ...view, boards: [copy(first), copy(second)], wasted: { ...view.wasted }, chat: view.chat.slice() };
+  return { ...view, boards: [copy(first), copy(second)], wasted: [...view.wasted], chat: view.chat.slice() };
 }

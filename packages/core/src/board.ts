@@ -42,7 +42,6 @@ export function isHit(board: Board, cell: Cell): boolean {
 }
 
 export function earlierShot(board: Board, cell: Cell): Shot | undefined {
-  if (board.marks[indexOfCell(board.rules, cell)] === MARK.open) return undefined;
   return board.shots.find((shot) => isSameCell(shot, cell));
 }
 

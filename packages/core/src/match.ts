@@ -92,7 +92,7 @@ function land(match: Match, { row, col }: Cell, { result, ship }: Outcome, at: n
 function waste(match: Match, { row, col }: Cell, at: number): MatchEvent[] {
   const { id, seq, turn, rules, wasted } = match.view;
   const allowed = WASTED_SHOTS_A_CELL * rules.rows * rules.cols;
-  if (wasted[turn] >= allowed) {
+  if (ofPlayer(wasted, turn) >= allowed) {
     const detail = `More than ${allowed} shots were repeated or off the board.`;
     return [end(match, { winner: opponentOf(turn), reason: "foul", detail }, seq + 1, at)];
   }

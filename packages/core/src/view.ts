@@ -23,7 +23,8 @@ export interface MatchView {
   readonly players: Pair<Contestant>;
   /** Each player's own waters: the shots on the first board are player 2's. */
   readonly boards: Pair<Board>;
-  readonly wasted: Record<Player, number>;
+  /** How many shots each player has wasted. */
+  readonly wasted: [number, number];
   readonly chat: ChatEvent[];
   seq: number;
   turn: Player;
@@ -42,7 +43,7 @@ export function foldEvent(view: MatchView | undefined, event: MatchEvent): Match
       view.aimed = event;
       break;
     case "shot":
-      if (event.result === "wasted") view.wasted[event.player]++;
+      if (event.result === "wasted") view.wasted[event.player === 1 ? 0 : 1]++;
       else recordShot(targetOf(view, event.player), event);
       view.turn = opponentOf(event.player);
       view.aimed = undefined;
@@ -72,7 +73,7 @@ function openView({ match, seq, at, rules, players }: StartedEvent): MatchView {
     rules,
     players,
     boards: [makeBoard(rules), makeBoard(rules)],
-    wasted: { 1: 0, 2: 0 },
+    wasted: [0, 0],
     chat: [],
     seq,
     turn: 1,
@@ -114,7 +115,7 @@ export function summarize({ id, rules, players, startedAt, boards, wasted, turn,
     players,
     startedAt,
     endedAt: ended?.at ?? null,
-    shots: boards[0].shots.length + boards[1].shots.length + wasted[1] + wasted[2],
+    shots: boards[0].shots.length + boards[1].shots.length + wasted[0] + wasted[1],
     turn: ended ? null : turn,
     winner: ended?.winner ?? null,
     reason: ended?.reason ?? null,

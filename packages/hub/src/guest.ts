@@ -1,4 +1,4 @@
-import { type ChatLine, type Refusal, refuse } from "@battleship/core";
+import { type ChatLine, type Player, type Refusal, refuse } from "@battleship/core";
 import type { Hub } from "./hub.ts";
 import type { Room } from "./room.ts";
 import type { Table } from "./table.ts";
@@ -21,6 +21,8 @@ export class Guest {
   readonly name: string;
   occupant: Occupant = NOBODY;
   table: Table | undefined;
+  /** An observer never has one. */
+  player: Player | undefined;
   protected readonly hub: Hub;
   #lobbyBytes = 0;
   /** The time at which this guest's burst of chat is whole again. */
@@ -40,11 +42,6 @@ export class Guest {
     return false;
   }
 
-  /** Who shares this guest's allowance of chat in a match. */
-  protected get voice(): keyof Table["chatBytes"] {
-    return "observers";
-  }
-
   say(text: string): Refusal<"ended" | "chat-rate" | "chat-allowance"> | undefined {
     const { table } = this;
     const { chatBytes, chatBurst, chatASecond } = this.hub.limits;
@@ -56,12 +53,12 @@ export class Guest {
       return refuse("chat-rate", `chat is limited to a burst of ${chatBurst} lines, then ${chatASecond} a second`);
     }
     // An empty line counts as a byte, so that the number of lines is bounded too.
-    const used = (table ? table.chatBytes[this.voice] : this.#lobbyBytes) + Math.max(1, Buffer.byteLength(text));
+    const used = (table ? table.chatBytes[this.player ?? 0] : this.#lobbyBytes) + Math.max(1, Buffer.byteLength(text));
     if (used > chatBytes) return refuse("chat-allowance", `chat is limited to ${chatBytes} bytes a match`);
 
     this.#restedAt = restedAt;
     if (table) {
-      table.chatBytes[this.voice] = used;
+      table.chatBytes[this.player ?? 0] = used;
       table.run({ type: "chat", from: this.name, text });
     } else {
       this.#lobbyBytes = used;

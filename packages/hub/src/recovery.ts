@@ -20,7 +20,7 @@ export function recover(hub: Hub): void {
   for (const { table, seats } of live.values()) {
     table.open(seats);
     for (const { from, text } of table.view.chat) {
-      table.chatBytes[seats.find((seat) => seat.name === from)?.player ?? "observers"] += Buffer.byteLength(text);
+      table.chatBytes[seats.find((seat) => seat.name === from)?.player ?? 0] += Buffer.byteLength(text);
     }
   }
 

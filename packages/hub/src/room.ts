@@ -22,8 +22,8 @@ export class Room {
   /** All that its matches did in one turn of the event loop. */
   readonly events = new Subject<Batch>();
   readonly tables = new Set<Table>();
-  /** Unpaired seats, and observers of the next match. */
-  readonly #waiting = new Set<Guest>();
+  /** Unpaired seats, and observers of the next match. Most rooms have none for most of their life. */
+  #waiting: Set<Guest> | undefined;
   #unpaired = 0;
   #ready: Seat | undefined;
 
@@ -34,7 +34,7 @@ export class Room {
   }
 
   get isEmpty(): boolean {
-    return this.#waiting.size === 0 && this.tables.size === 0 && !this.events.observed;
+    return !this.#waiting && this.tables.size === 0 && !this.events.observed;
   }
 
   /** The number that the next seat will have, if all before it get ready. */
@@ -43,17 +43,18 @@ export class Room {
   }
 
   add(guest: Guest): void {
-    this.#waiting.add(guest);
+    this.#waiting = (this.#waiting ?? new Set()).add(guest);
     if (guest.seeksOpponent) this.#unpaired++;
   }
 
   remove(guest: Guest): void {
-    if (this.#waiting.delete(guest) && guest.seeksOpponent) this.#unpaired--;
+    if (this.#waiting?.delete(guest) && guest.seeksOpponent) this.#unpaired--;
+    if (this.#waiting?.size === 0) this.#waiting = undefined;
     if (this.#ready === guest) this.#ready = undefined;
   }
 
   observers(): Guest[] {
-    return [...this.#waiting].filter((guest) => guest.role === "observer");
+    return [...(this.#waiting ?? [])].filter((guest) => guest.role === "observer");
   }
 
   /** Gives the two players in order if another seat was ready, or else keeps this one for the next. */
@@ -68,6 +69,6 @@ export class Room {
 
   /** Chat before a match reaches everyone who waits, and is not kept. */
   announce(line: ChatLine): void {
-    for (const guest of this.#waiting) guest.occupant.overheard?.(line);
+    for (const guest of this.#waiting ?? []) guest.occupant.overheard?.(line);
   }
 }

@@ -22,6 +22,7 @@ import {
 import { Guest } from "./guest.ts";
 import type { Hub } from "./hub.ts";
 import type { SeatChange } from "./journal.ts";
+import { shared } from "./placements.ts";
 import type { Room } from "./room.ts";
 import type { Table } from "./table.ts";
 
@@ -58,7 +59,6 @@ export class Seat extends Guest {
   notes: unknown;
   /** The number that its protocol gave it before there was an opponent. */
   told: Player | undefined;
-  player: Player | undefined;
   /** Undefined until placed; null if the player keeps it. */
   fleet: Fleet | null | undefined;
   isAway = false;
@@ -86,10 +86,6 @@ export class Seat extends Guest {
     return this.vs === undefined;
   }
 
-  protected override get voice(): Player {
-    return this.player ?? 1;
-  }
-
   get isHolding(): boolean {
     return this.#held !== undefined;
   }
@@ -108,7 +104,7 @@ export class Seat extends Guest {
     const refusal = fleet && checkFleet(this.room.rules, fleet);
     if (refusal) return refusal;
     this.#stopClock();
-    this.fleet = fleet;
+    this.fleet = fleet?.map(shared) ?? null;
     this.hub.ready(this);
     if (!this.table) this.save();
     return undefined;

@@ -24,7 +24,8 @@ export class Table implements Match {
   readonly room: Room;
   /** Durable events, a commit at a time. It completes when chat closes, shortly after the end. */
   readonly events = new Subject<Batch>();
-  readonly chatBytes = { 1: 0, 2: 0, observers: 0 };
+  /** Said so far by the observers together, by player 1 and by player 2. */
+  readonly chatBytes: [number, number, number] = [0, 0, 0];
   /** The last event that the subject has emitted. The view may be ahead of it. */
   published = 0;
   readonly #hub: Hub;

@@ -22,9 +22,15 @@ export class Doorman {
   readonly #doors = new Map<Socket, string>();
   readonly #perAddress = new Map<string, number>();
   readonly #servers = new Set<Server>();
+  /** One listener for all sockets, where a closure each would cost memory. */
+  readonly #onClose: (this: Socket) => void;
 
   constructor(options: DoormanOptions) {
     this.#options = options;
+    const leave = (socket: Socket): void => this.#leave(socket);
+    this.#onClose = function () {
+      leave(this);
+    };
   }
 
   /** Stands between a server and its own connection listeners, which see only what is admitted. */
@@ -68,11 +74,15 @@ export class Doorman {
     }
     if (isCounted) this.#count(address, 1);
     this.#doors.set(socket, door.name);
-    socket.on("close", () => {
-      this.#doors.delete(socket);
-      if (isCounted) this.#count(address, -1);
-    });
+    socket.on("close", this.#onClose);
     return true;
+  }
+
+  #leave(socket: Socket): void {
+    this.#doors.delete(socket);
+    // Node keeps a socket's address once it has been asked for.
+    const address = peerAddress(socket);
+    if (this.#perAddress.has(address)) this.#count(address, -1);
   }
 
   #count(address: string, change: number): void {

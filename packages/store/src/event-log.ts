@@ -1,7 +1,7 @@
-import { deflateSync, inflateSync } from "node:zlib";
 import type { MatchEvent } from "@battleship/core";
 import type { Batch } from "@battleship/hub";
 import type { Database, Statement } from "./database.ts";
+import { type Packed, pack, unpack } from "./packing.ts";
 
 /** A match's events are filed once there are this many. */
 const PAGE_EVENTS = 2000;
@@ -47,7 +47,7 @@ export class EventLog {
 
   append(batches: readonly Batch[]): void {
     if (batches.length === 0) return;
-    this.#sql.append.run(++this.#row, JSON.stringify(batches));
+    this.#sql.append.run(++this.#row, JSON.stringify(batches.map(pack)));
     for (const batch of batches) {
       const tail = this.#remember(batch);
       if (tail && (tail.events.length >= PAGE_EVENTS || batch.some(({ type }) => type === "ended"))) this.#file(tail);
@@ -71,8 +71,8 @@ export class EventLog {
   *read(match: string, after: number): Iterable<Batch> {
     let seq = after;
     while (true) {
-      const filed: { events: Uint8Array } | undefined = this.#sql.nextPage.get(match, seq);
-      const events: Batch = filed ? JSON.parse(inflateSync(filed.events).toString()) : this.#tailOf(match);
+      const filed: { events: string } | undefined = this.#sql.nextPage.get(match, seq);
+      const events: Batch = filed ? unpack(JSON.parse(filed.events)) : this.#tailOf(match);
       const page = events.filter((event) => event.seq > seq);
       const last = page.at(-1);
       if (!last) return;
@@ -95,19 +95,17 @@ export class EventLog {
     const rows: Iterable<{ n: number; batches: string }> = db.prepare("SELECT * FROM log ORDER BY n").iterate();
     for (const { n, batches } of rows) {
       this.#row = n;
-      for (const batch of JSON.parse(batches) as Batch[]) this.#remember(batch.filter(isUnfiled));
+      for (const batch of JSON.parse(batches) as Packed[]) this.#remember(unpack(batch).filter(isUnfiled));
     }
   }
 
   #remember(batch: Batch): Tail | undefined {
     const match = batch[0]?.match;
     if (match === undefined) return undefined;
-    let tail = this.#tails.get(match);
-    if (!tail) {
-      tail = { events: [], row: this.#row, loggedBefore: this.#logged };
-      this.#tails.set(match, tail);
-    }
-    for (const event of batch) tail.events.push(event);
+    const known = this.#tails.get(match);
+    const tail = known ?? { events: batch.slice(), row: this.#row, loggedBefore: this.#logged };
+    if (known) for (const event of batch) known.events.push(event);
+    else this.#tails.set(match, tail);
     this.#logged += batch.length;
     return tail;
   }
@@ -115,7 +113,7 @@ export class EventLog {
   #file({ events }: Tail): void {
     const last = events.at(-1);
     if (!last) return;
-    this.#sql.addPage.run(last.seq, deflateSync(JSON.stringify(events), { level: 1 }), last.match);
+    this.#sql.addPage.run(last.seq, JSON.stringify(pack(events)), last.match);
     this.#tails.delete(last.match);
   }
 

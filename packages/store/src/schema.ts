@@ -7,7 +7,7 @@ export const APPLICATION_ID = 0x42534850;
  */
 export const MIGRATIONS = [
   `
-  -- One row a commit: a JSON array that holds one array of events a match.
+  -- One row a commit: a JSON array with one packed batch of events a match.
   CREATE TABLE log (n INTEGER PRIMARY KEY, batches TEXT NOT NULL) STRICT;
 
   CREATE TABLE matches (
@@ -20,11 +20,11 @@ export const MIGRATIONS = [
   CREATE INDEX matches_by_room ON matches (room);
   CREATE INDEX matches_by_end ON matches (ended_at, room);
 
-  -- Consecutive events of one match, filed out of the log: a JSON array, zlib-compressed.
+  -- Consecutive events of one match, filed out of the log: one packed batch, as JSON.
   CREATE TABLE pages (
     match INTEGER NOT NULL REFERENCES matches (n) ON DELETE CASCADE,
     last_seq INTEGER NOT NULL,
-    events BLOB NOT NULL,
+    events TEXT NOT NULL,
     UNIQUE (match, last_seq)
   ) STRICT;
 

@@ -2,10 +2,9 @@ import type { Socket } from "node:net";
 import { type ChatLine, type Refusal, refuse } from "@battleship/core";
 import { type Batch, type Guest, type Hub, type Occupant, type Seat, type Table, watchTable } from "@battleship/hub";
 import { hangUp, Outlet, peerAddress } from "@battleship/sockets";
-import type { Subscription } from "rxjs";
+import type { NextObserver, Subscription } from "rxjs";
 import { AS_PLAYED, encodeBatch, encodeRecap, type Numbering, notice, SWAPPED } from "./relay.ts";
 import {
-  type ClientMessage,
   makeServerMessages,
   type Parser,
   parseClientMessage,
@@ -19,12 +18,12 @@ import {
 const EARLY_CHAT = 256 * 1024;
 
 /** One client's socket: messages in to its guest, and its table's events out. */
-export class Connection implements Occupant {
+export class Connection implements Occupant, NextObserver<Batch> {
   readonly #hub: Hub;
   readonly #socket: Socket;
   readonly #reader = new Reader();
   readonly #outlet: Outlet;
-  /** Reads and handles the message that is due, and says whether it had all come. */
+  /** During the handshake, reads and handles the message that is due, and says whether it had all come. */
   #step: (() => boolean) | undefined;
   #guest: Guest | undefined;
   #seat: Seat | undefined;
@@ -66,7 +65,7 @@ export class Connection implements Occupant {
     this.#early = undefined;
     const missed = size > EARLY_CHAT ? [notice("There was more chat before you placed your ships than is kept.")] : [];
     this.send(...opening, ...lines.map((line) => ({ tag: "broadcast", ...line }) as const), ...missed);
-    this.expect(parseClientMessage, (message) => this.#handle(message));
+    this.#step = undefined;
   }
 
   send(...messages: (Welcome | ServerMessage)[]): void {
@@ -85,10 +84,7 @@ export class Connection implements Occupant {
   seated(table: Table): void {
     const seat = this.#seat;
     this.#numbering = seat && seat.told !== seat.player ? SWAPPED : AS_PLAYED;
-    this.#subscription = table.events.subscribe({
-      next: (batch) => this.#relay(table, batch),
-      complete: () => this.close(),
-    });
+    this.#subscription = table.events.subscribe(this);
   }
 
   /** For a player who comes back. Call it when the table has nothing unpublished. */
@@ -102,6 +98,23 @@ export class Connection implements Occupant {
       () => (isOver ? this.close() : ended && this.#seat?.leave()),
       (error) => this.#fail(error),
     );
+  }
+
+  /** Relays what the table has just made durable. */
+  next(batch: Batch): void {
+    const view = this.#guest?.table?.view;
+    if (!view) return;
+    if (!this.#seat && batch[0]?.type === "started") this.send({ tag: "config", rules: view.rules }, { tag: "ok" });
+    this.#write(encodeBatch(batch, view, this.#numbering));
+    const { ended } = view;
+    if (!ended || !batch.includes(ended)) return;
+    // The result is told, so a key now opens a new seat. Only after a win is there time for chat.
+    this.#seat?.leave();
+    if (ended.reason !== "sunk") this.close();
+  }
+
+  complete(): void {
+    this.close();
   }
 
   dismissed(cause: string): void {
@@ -141,14 +154,16 @@ export class Connection implements Occupant {
     if (this.#isClosed) return;
     this.#reader.push(chunk);
     try {
-      while (this.#step?.());
+      while (!this.#isClosed && (this.#step?.() ?? this.#play()));
     } catch (error) {
       if (error instanceof WireError) this.turnAway(refuse("bad-bytes", error.message));
       else this.#fail(error);
     }
   }
 
-  #handle(message: ClientMessage): void {
+  #play(): boolean {
+    const message = this.#reader.read(parseClientMessage);
+    if (!message) return false;
     if (message.tag === "message") {
       this.#warn(this.#guest?.say(message.text));
     } else if (!this.#seat) {
@@ -158,6 +173,7 @@ export class Connection implements Occupant {
     } else {
       this.#seat.fire({ cell: message, ifBad: "waste" });
     }
+    return true;
   }
 
   /** Says once, and not for every message of a flood, why something was ignored. */
@@ -167,16 +183,6 @@ export class Connection implements Occupant {
       this.#hub.ledger.whenDurable(() => this.send(notice(`Ignored: ${refusal.message}.`)));
     }
     this.#lastWarning = refusal?.code;
-  }
-
-  #relay({ view }: Table, batch: Batch): void {
-    if (!this.#seat && batch[0]?.type === "started") this.send({ tag: "config", rules: view.rules }, { tag: "ok" });
-    this.#write(encodeBatch(batch, view, this.#numbering));
-    const { ended } = view;
-    if (!ended || !batch.includes(ended)) return;
-    // The result is told, so a key now opens a new seat. Only after a win is there time for chat.
-    this.#seat?.leave();
-    if (ended.reason !== "sunk") this.close();
   }
 
   #write(bytes: Buffer): void {

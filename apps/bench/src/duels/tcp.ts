@@ -33,7 +33,7 @@ export function seatOverTcp(
     let isWelcomed = false;
     const socket = openLine(port, (bytes) => {
       reader.push(Buffer.from(bytes));
-      isWelcomed ||= reader.read(parseWelcome) !== undefined;
+      if (!isWelcomed) isWelcomed = reader.read(parseWelcome) !== undefined;
       for (let message = reader.read(parseServerMessage); message; message = reader.read(parseServerMessage)) {
         if (message.tag === "ok") resolve(socket);
         else onMessage(message);

@@ -78,4 +78,5 @@ function announce(log: Logger, { tcpPort, httpPort, roomPorts, hasWalkUp }: Gate
   if (hasWalkUp) log.info(`or just fire:    curl -X POST '${url}?x=5&y=7'`);
   log.info(`watch or play:   ${url}  (the feed is ${url.replace(/^http/, "ws")}feed)`);
   if (!settings.adminToken) log.info(`admin token:     in ${join(settings.data, ADMIN_TOKEN_FILE)}`);
+  log.flush();
 }

@@ -90,10 +90,9 @@ export class HttpSeat implements Occupant {
         if (withdraw) socket.off("end", withdraw).off("close", withdraw);
         if (result.ok) return send(resultAnswer(result.value, this.notes.reply));
         this.#context.hub.refusals.next({ protocol: "http", code: result.code });
-        send(refusalAnswer(result, earlier));
+        send(refusalAnswer(result, this.#earlierShot(cell)));
       },
     };
-    const earlier = this.#earlierShot(cell);
     if (!seat.fire(order)) return;
     withdraw = () => seat.withdraw(order);
     if (socket.readable) socket.on("end", withdraw).on("close", withdraw);
@@ -133,6 +132,7 @@ export class HttpSeat implements Occupant {
     this.dismissed();
   }
 
+  /** Refusals go out right after a commit, so this shot is durable. */
   #earlierShot(cell: Cell): Shot | undefined {
     const { table, player } = this.seat;
     return table && player && earlierShot(targetOf(table.view, player), cell);
