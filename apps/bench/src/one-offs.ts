@@ -30,11 +30,12 @@ export async function get(server: Server, path: string): Promise<string> {
 
 const REPEATS = Array.from({ length: 21 });
 
+/** The environment is empty, since some variables add the same long delay to both and would flatter the ratio. */
 export async function timeCommand(isClient: boolean): Promise<Sample> {
   const [cwd, server] = [scratchFolder(), await serveFleet(randomFleet(CLASSIC, Math.random))];
   const sample = await timeEach(allCells(CLASSIC).slice(0, REPEATS.length), ({ row, col }) => {
     const args = isClient ? [BATTLESHIP, "client", "127.0.0.1", `${server.port}`, `${col}`, `${row}`] : ["-e", "0"];
-    return promisify(execFile)(process.execPath, args, { cwd });
+    return promisify(execFile)(process.execPath, args, { cwd, env: {} });
   });
   server.close();
   return sample;

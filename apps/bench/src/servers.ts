@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const PEERS = fileURLToPath(new URL("../peers/", import.meta.url));
-export const BATTLESHIP = fileURLToPath(new URL("../../../dist/battleship.js", import.meta.url));
+export const BATTLESHIP = fileURLToPath(new URL("../../../dist/battleship.cjs", import.meta.url));
 /** On the project's own disk: the system's temporary folder may be in memory, where a sync is free. */
 const SCRATCH = fileURLToPath(new URL("../../../node_modules/.cache/bench/", import.meta.url));
 const [SERVER_CORE, LOAD_CORE] = ["0", "1"];
@@ -59,6 +59,7 @@ async function start(command: readonly string[]): Promise<Server> {
   const env = { ...process.env, NODE_ENV: "production" };
   const child = spawn("taskset", ["--cpu-list", SERVER_CORE, ...command], {
     env,
+    cwd: scratchFolder(),
     stdio: ["ignore", "pipe", "inherit", "ipc"],
   });
   const kill = (): boolean => child.kill("SIGKILL");

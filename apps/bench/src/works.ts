@@ -139,7 +139,11 @@ export const WORKS: Readonly<Record<string, Work>> = {
   http: {
     title: "An HTTP shot in the query, on 200 kept connections",
     unit: CPU,
-    entrants: { ...overHttp("query"), "Python http.server": stateless("http_server.py", "query") },
+    entrants: {
+      ...overHttp("query"),
+      "Python http.server": stateless("http_server.py", "query"),
+      "bare node:http, synced": stateless("durable-http.mjs", "query"),
+    },
   },
   feed: {
     title: "An event delivered to one of 1,000 spectators, in bursts of 20",

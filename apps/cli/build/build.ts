@@ -1,10 +1,12 @@
 // Builds dist/: the command, the web page, and the typed client with its declarations.
 import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
-import { type BuildOptions, build } from "esbuild";
+import { basename, dirname, join, relative } from "node:path";
+import { type BuildOptions, build, type Plugin } from "esbuild";
 
 const DIST = "dist";
+const BIN = join(DIST, "battleship.cjs");
+const COMMANDS = "apps/cli/src/commands";
 const TYPES = join(DIST, "types");
 const common: BuildOptions = { bundle: true, format: "esm", outdir: DIST, logLevel: "warning" };
 const forNode: BuildOptions = {
@@ -18,14 +20,39 @@ const forNode: BuildOptions = {
   },
 };
 
+/**
+ * `battleship client` runs once for every shot, so it shares one small CommonJS file with the command line,
+ * which Node starts fastest. The other commands are modules that are loaded when they run.
+ */
 function buildCommand(): Promise<unknown> {
-  return build({
-    ...forNode,
-    entryPoints: { battleship: "apps/cli/src/main.ts" },
-    splitting: true,
-    external: ["@photostructure/sqlite"],
-    loader: { ".css": "text" },
-  });
+  const isLoadedLate = /commands\/(?!client)\w+\.ts$/;
+  const loadLate: Plugin = {
+    name: "load-late",
+    setup: ({ onResolve }) =>
+      onResolve({ filter: /commands\// }, ({ path }) =>
+        isLoadedLate.test(path) ? { path: `./${basename(path, ".ts")}.js`, external: true } : null,
+      ),
+  };
+  const commands = readdirSync(COMMANDS)
+    .map((file) => `${COMMANDS}/${file}`)
+    .filter((path) => isLoadedLate.test(path));
+  return Promise.all([
+    build({
+      bundle: true,
+      platform: "node",
+      minify: true,
+      entryPoints: ["apps/cli/src/main.ts"],
+      outfile: BIN,
+      plugins: [loadLate],
+    }),
+    build({
+      ...forNode,
+      entryPoints: commands,
+      splitting: true,
+      external: ["@photostructure/sqlite"],
+      loader: { ".css": "text" },
+    }),
+  ]);
 }
 
 function buildPage(): Promise<unknown> {
@@ -37,8 +64,8 @@ function buildPage(): Promise<unknown> {
 function buildClient(): Promise<unknown> {
   const entry = "packages/client/src/index.ts";
   return Promise.all([
-    build({ ...forNode, entryPoints: { client: entry }, external: ["rxjs"] }),
-    build({ ...common, entryPoints: { "client.browser": entry }, external: ["rxjs"] }),
+    build({ ...forNode, entryPoints: { index: entry }, external: ["rxjs"] }),
+    build({ ...common, entryPoints: { "index.browser": entry }, external: ["rxjs"] }),
   ]);
 }
 
@@ -63,4 +90,4 @@ function buildDeclarations(): void {
 rmSync(DIST, { recursive: true, force: true });
 await Promise.all([buildCommand(), buildPage(), buildClient()]);
 buildDeclarations();
-chmodSync(join(DIST, "battleship.js"), 0o755);
+chmodSync(BIN, 0o755);

@@ -1,17 +1,26 @@
 #!/usr/bin/env node
 import { messageOf } from "@battleship/core";
+import { CLIENT_DEFAULTS } from "./client-defaults.ts";
 import { EXIT, exitCodeOf } from "./exit.ts";
-import { makeProgram } from "./program.ts";
 import { warn } from "./terminal/text.ts";
+
+/** The protocol's own command line. It runs once for every shot, so it does not wait for the parser to load. */
+const PLAIN_SHOT = /^client\n(\w[\w.-]*)\n([1-9]\d{3}|[1-5]\d{4}|6[0-4]\d{3})\n(\d)\n(\d)$/;
+
+async function run(args: readonly string[]): Promise<unknown> {
+  const [, host, port, x, y] = PLAIN_SHOT.exec(args.join("\n")) ?? [];
+  if (!host) return (await import("./program.ts")).makeProgram().parseAsync();
+  const { runClient } = await import("./commands/client.ts");
+  return runClient({ host, port: Number(port) }, { row: Number(y), col: Number(x) }, CLIENT_DEFAULTS);
+}
 
 // A reader that has had enough, such as `head`, is no failure.
 process.stdout.on("error", () => process.exit(EXIT.done));
 
-try {
-  await makeProgram().parseAsync();
-} catch (error) {
-  warn(messageOf(error));
-  process.exitCode = exitCodeOf(error);
-}
-// Idle connections and a terminal's input would keep a finished command alive.
-process.stdout.write("", () => process.exit());
+run(process.argv.slice(2))
+  .catch((error) => {
+    warn(messageOf(error));
+    process.exitCode = exitCodeOf(error);
+  })
+  // Idle connections and a terminal's input would keep a finished command alive.
+  .finally(() => process.stdout.write("", () => process.exit()));

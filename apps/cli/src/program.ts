@@ -2,6 +2,7 @@ import { SHAPE_NAMES } from "@battleship/http/shapes";
 import { Argument, Command, Option } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import * as arg from "./arguments.ts";
+import { CLIENT_DEFAULTS } from "./client-defaults.ts";
 
 // Every command and flag. A command's code is loaded only when it runs, which keeps `client` quick.
 
@@ -58,7 +59,7 @@ function addTenByTen(program: Command): void {
   const fire = (): Option =>
     new Option("--fire <shape>", "the request shape that the server wants").choices(SHAPE_NAMES);
   const opponentBoard = (): Option =>
-    new Option("--opponent-board <file>", "the results so far").default("opponent_board.txt");
+    new Option("--opponent-board <file>", "the results so far").default(CLIENT_DEFAULTS.opponentBoard);
   program
     .command("join")
     .description("take a seat for your own 10×10 programs, and follow the match")
@@ -101,9 +102,9 @@ function addTenByTen(program: Command): void {
     .argument("<port>", undefined, arg.port)
     .argument("<x>", "the column, from 0", arg.integer)
     .argument("<y>", "the row, from 0", arg.integer)
-    .addOption(fire().default("both"))
+    .addOption(fire().default(CLIENT_DEFAULTS.fire))
     .addOption(opponentBoard())
-    .option("--timeout <seconds>", "a gateway holds a shot until your turn", arg.seconds, 660)
+    .option("--timeout <seconds>", "a gateway holds a shot until your turn", arg.seconds, CLIENT_DEFAULTS.timeout)
     .addHelpText(
       "after",
       `${examples("battleship client localhost 5000 5 7")}\n\nExits 0 if the shot landed, 1 if it was refused, and 2 if there was no readable reply.`,

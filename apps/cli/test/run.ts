@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 import { clientsFor, scratch } from "../../gateway/test/rig.ts";
 
-export const BATTLESHIP = fileURLToPath(new URL("../../../dist/battleship.js", import.meta.url));
+export const BATTLESHIP = fileURLToPath(new URL("../../../dist/battleship.cjs", import.meta.url));
 export const program = (name) => fileURLToPath(new URL(`programs/${name}`, import.meta.url));
 
 export function start(command, args, options = {}) {

@@ -11,6 +11,11 @@ export class GatewayError extends Error {
     this.code = code;
     this.headers = headers;
   }
+
+  /** Whether the gateway turned the request down, as opposed to failing or not being a gateway at all. */
+  get isRefusal(): boolean {
+    return this.status < 500 && this.code !== "unknown";
+  }
 }
 
 /** A path under a gateway's URL, which may itself have a path behind a proxy. */

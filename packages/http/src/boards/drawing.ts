@@ -1,4 +1,4 @@
-import { type Board, type Cell, CLASSIC, type Fleet, markOf, squaresOf } from "@battleship/core";
+import { type Board, type Cell, type Fleet, markOf, squaresOf } from "@battleship/core";
 import type { GridRow } from "./grid.ts";
 
 /** Ten lines of ten characters. */
@@ -14,9 +14,11 @@ export interface MarkedCell extends Cell {
 }
 
 export function cellsOf(rows: readonly GridRow[]): MarkedCell[] {
-  return rows.flatMap(({ line, marks }, row) =>
-    Array.from({ length: CLASSIC.cols }, (_, col) => ({ row, col, line, mark: marks.charAt(col) })),
-  );
+  const cells: MarkedCell[] = [];
+  for (const [row, { line, marks }] of rows.entries()) {
+    for (let col = 0; col < marks.length; col++) cells.push({ row, col, line, mark: marks.charAt(col) });
+  }
+  return cells;
 }
 
 export function isShotMark({ mark }: MarkedCell): boolean {

@@ -16,7 +16,12 @@ const SHIP = new RegExp(`[${LETTERS}]`);
 /** Marks that can only mean water, and marks that mean it where a file uses them throughout. */
 const ALWAYS_WATER = "_.-~0·•–—";
 const SOMETIMES_WATER = "OX*#W=+?^";
-const SEPARATORS = /[\s,;:|/[\](){}"'`‘’“”│┃║\p{Cf}\p{Cc}]/gu;
+const ANY_WATER = ALWAYS_WATER + SOMETIMES_WATER;
+const STRANGER = new RegExp(`[^${LETTERS}${ANY_WATER.replace("-", "\\-")}]`, "gu");
+const NOT_PLAIN = new RegExp(`[^${LETTERS}_XO]`);
+/** Punctuation, curly quotes, upright box lines, and what cannot be seen. */
+const SEPARATORS = /[\s,;:|/[\](){}"'`\u2018-\u201d\u2502\u2503\u2551\p{Cf}\p{Cc}]/gu;
+const COMMENT = /(^|\s)(#|\/\/).*/;
 const ROW_LABELS = [
   (row: number) => `${row}`,
   (row: number) => `${row + 1}`,
@@ -36,7 +41,7 @@ export function parseGrid(text: string, knownWater?: string): Result<GridRow[], 
   const water = knownWater ?? commonestWater(raw.map(marksOf));
   const lines = raw.map((source, index) => ({
     line: index + 1,
-    marks: marksOf(fillEmptyFields(water === "#" ? source : source.replace(/(^|\s)(#|\/\/).*/, ""), water)),
+    marks: (water ? marksOf : fieldsOf)(water === "#" ? source : source.replace(COMMENT, "")),
   }));
   const rows = withoutLabels(unfold(lines.filter(({ marks }) => isRow(marks, water ?? WATER))));
 
@@ -47,9 +52,9 @@ export function parseGrid(text: string, knownWater?: string): Result<GridRow[], 
     return badBoard(`a board has ${SIZE} rows of ${SIZE} cells, with _ for water; this has ${found}`);
   }
   const spell = (mark: string): string => (mark === water || ALWAYS_WATER.includes(mark) ? WATER : mark);
-  const plain = rows.map(({ line, marks }) => ({ line, marks: marks.split("").map(spell).join("") }));
+  const plain = rows.map(({ line, marks }) => ({ line, marks: marks.replaceAll(/[^_]/g, spell) }));
   for (const { line, marks } of plain) {
-    const at = marks.search(new RegExp(`[^${LETTERS}_XO]`));
+    const at = marks.search(NOT_PLAIN);
     if (at >= 0) return badBoard(`${JSON.stringify(marks[at])} at x=${at} is not water or one of ${LETTERS}`, line);
   }
   return accept(plain);
@@ -62,32 +67,39 @@ function marksOf(line: string): string {
 /** Only lines with a ship on them vote, since rulers are made of the same marks as water. */
 function commonestWater(lines: readonly string[]): string | undefined {
   const marks = lines.filter((line) => SHIP.test(line) && strangers(line) <= 2).join("");
-  const counts = [...ALWAYS_WATER, ...SOMETIMES_WATER].map((mark) => ({ mark, count: marks.split(mark).length - 1 }));
-  const best = counts.reduce((a, b) => (b.count > a.count ? b : a));
+  const used = [...ANY_WATER].filter((mark) => marks.includes(mark));
+  const [best] = used.map((mark) => ({ mark, count: countOf(mark, marks) })).sort((a, b) => b.count - a.count);
   // Labels and titles bring a few such marks even where the water is left empty.
-  return best.count >= SIZE / 2 ? best.mark : undefined;
+  return best && best.count >= SIZE / 2 ? best.mark : undefined;
+}
+
+function countOf(mark: string, marks: string): number {
+  return marks.length - marks.replaceAll(mark, "").length;
 }
 
 /** A spreadsheet leaves water empty, so that only the separators show where it is. */
-function fillEmptyFields(line: string, water: string | undefined): string {
+function fieldsOf(line: string): string {
   const fields = line.replace(/^\s*\|(.*)\|\s*$/, "$1").split(/[,;|\t]/);
-  if (water !== undefined || fields.length < SIZE) return line;
-  return fields.map((field) => marksOf(field) || WATER).join("");
+  return fields.length < SIZE ? marksOf(line) : fields.map((field) => marksOf(field) || WATER).join("");
 }
 
+/** How many marks, after any number in front, belong on no board. */
 function strangers(marks: string): number {
-  const known = LETTERS + ALWAYS_WATER + SOMETIMES_WATER;
-  return [...marks.replace(/^\d+/, "")].filter((mark) => !known.includes(mark)).length;
+  return marks.replace(/^\d+/, "").match(STRANGER)?.length ?? 0;
 }
 
 /** A row with a slip or two in it still counts, so that the message can point at the slip. */
 function isRow(marks: string, water: string): boolean {
-  if (COLUMN_LABELS.some((labels) => marks.endsWith(labels))) return false;
-  const isRuler =
-    /^[-=+*#~_—\u2500-\u257f]+$/.test(marks) &&
-    (marks.length > SIZE + 2 || !marks.includes(water) || /[^_~-]/.test(marks.replaceAll(water, "")));
-  if (isRuler || marks.length < SIZE / 2 || strangers(marks) > 2) return false;
-  return marks.length >= SIZE || marks.split(water).length > marks.length / 2;
+  if (marks.length < SIZE / 2 || strangers(marks) > 2) return false;
+  if (isRuler(marks, water) || COLUMN_LABELS.some((labels) => marks.endsWith(labels))) return false;
+  return marks.length >= SIZE || countOf(water, marks) >= marks.length / 2;
+}
+
+/** A drawn line, unless it could be a row of open water. */
+function isRuler(marks: string, water: string): boolean {
+  if (!/^[-=+*#~_\u2014\u2500-\u257f]+$/.test(marks)) return false;
+  const hasCorners = /[^_~-]/.test(marks.replaceAll(water, ""));
+  return hasCorners || marks.length > SIZE + 2 || !marks.includes(water);
 }
 
 /** A program may print the whole board on one line. */
@@ -99,17 +111,19 @@ function unfold(rows: GridRow[]): GridRow[] {
 
 /** Labels count only if they run in order, downward or upward, on rows too long to be without them. */
 function withoutLabels(rows: GridRow[]): GridRow[] {
+  if (rows.every(({ marks }) => marks.length <= SIZE)) return rows;
   const orders = ROW_LABELS.flatMap((label) => [label, (row: number) => label(rows.length - 1 - row)]);
   const score = (label: (row: number) => string): number =>
     rows.filter(({ marks }, row) => marks.length > SIZE && marks.startsWith(label(row))).length;
   const label = orders.reduce((a, b) => (score(b) > score(a) ? b : a));
-  const hasLabels = score(label) > rows.length / 2;
-  return rows.map(({ line, marks }, row) => {
-    const name = label(row);
-    // A label that is out of step is still a label, as when a row is missing above it.
-    const rest = hasLabels ? (marks.startsWith(name) ? marks.slice(name.length) : marks.slice(-SIZE)) : marks;
-    const tail = hasLabels && rest.length === SIZE + name.length && rest.endsWith(name) ? name.length : 0;
-    const hasDot = hasLabels && rest.length === SIZE + 1 && rest.startsWith(".") && tail === 0;
-    return { line, marks: rest.slice(hasDot ? 1 : 0, rest.length - tail) };
-  });
+  if (score(label) <= rows.length / 2) return rows;
+  return rows.map(({ line, marks }, row) => ({ line, marks: withoutLabel(marks, label(row)) }));
+}
+
+function withoutLabel(marks: string, label: string): string {
+  // A label that is out of step is still a label, as when a row is missing above it.
+  if (!marks.startsWith(label)) return marks.slice(-SIZE);
+  const rest = marks.slice(label.length);
+  if (rest.length === SIZE + label.length && rest.endsWith(label)) return rest.slice(0, SIZE);
+  return rest.length === SIZE + 1 && rest.startsWith(".") ? rest.slice(1) : rest;
 }

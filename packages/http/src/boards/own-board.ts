@@ -53,6 +53,7 @@ export function parseOwnBoard(text: string): Result<OwnBoard, "bad-board"> {
   const fleet = findFleet(isPlayed ? cellsOf(kept) : cells);
   if (!fleet.ok) return fleet;
   const board = makeBoard(CLASSIC);
+  if (!isPlayed) return accept({ fleet: fleet.value, board });
   const order: readonly string[] = ORDER_LINE.exec(text)?.[0].match(/\d,\d/g) ?? [];
   const rank = ({ row, col }: MarkedCell): number => order.indexOf(`${col},${row}`);
   for (const cell of shots.toSorted((a, b) => rank(a) - rank(b))) landShot(board, fleet.value, cell);
