@@ -6,71 +6,66 @@ import { type BuildOptions, build, type Plugin } from "esbuild";
 
 const DIST = "dist";
 const BIN = join(DIST, "battleship.cjs");
-const COMMANDS = "apps/cli/src/commands";
 const TYPES = join(DIST, "types");
-const common: BuildOptions = { bundle: true, format: "esm", outdir: DIST, logLevel: "warning" };
-const forNode: BuildOptions = {
-  ...common,
+const COMMANDS = "apps/cli/src/commands";
+const CLIENT = "packages/client/src/index.ts";
+const LATE_COMMAND = /commands\/(?!client)\w+\.ts$/;
+
+const AS_MODULE: BuildOptions = { format: "esm", outdir: DIST };
+const AS_NODE_MODULE: BuildOptions = {
+  ...AS_MODULE,
   platform: "node",
   target: "node20.19",
+  // What dependencies that are CommonJS expect to find.
   define: { __filename: "import.meta.filename" },
-  // Dependencies that are CommonJS require Node's own modules.
   banner: {
     js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
   },
 };
 
-/**
- * `battleship client` runs once for every shot, so it shares one small CommonJS file with the command line,
- * which Node starts fastest. The other commands are modules that are loaded when they run.
- */
-function buildCommand(): Promise<unknown> {
-  const isLoadedLate = /commands\/(?!client)\w+\.ts$/;
-  const loadLate: Plugin = {
-    name: "load-late",
-    setup: ({ onResolve }) =>
-      onResolve({ filter: /commands\// }, ({ path }) =>
-        isLoadedLate.test(path) ? { path: `./${basename(path, ".ts")}.js`, external: true } : null,
-      ),
-  };
-  const commands = readdirSync(COMMANDS)
-    .map((file) => `${COMMANDS}/${file}`)
-    .filter((path) => isLoadedLate.test(path));
-  return Promise.all([
-    build({
-      bundle: true,
-      platform: "node",
-      minify: true,
-      entryPoints: ["apps/cli/src/main.ts"],
-      outfile: BIN,
-      plugins: [loadLate],
-    }),
-    build({
-      ...forNode,
-      entryPoints: commands,
-      splitting: true,
-      external: ["@photostructure/sqlite"],
-      loader: { ".css": "text" },
-    }),
-  ]);
-}
+const loadCommandsLate: Plugin = {
+  name: "load-commands-late",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /commands\// }, ({ path }) =>
+      LATE_COMMAND.test(path) ? { path: `./${basename(path, ".ts")}.js`, external: true } : null,
+    ),
+};
 
-function buildPage(): Promise<unknown> {
-  cpSync("apps/web/public", join(DIST, "web"), { recursive: true });
-  return build({ ...common, entryPoints: { "web/page": "apps/web/src/main.tsx" }, minify: true, target: "es2023" });
-}
+const BUNDLES: BuildOptions[] = [
+  // `battleship client` runs once for every shot, so it shares one small CommonJS file, which Node starts fastest,
+  // with the command line. The other commands are modules that are loaded when they run.
+  { entryPoints: ["apps/cli/src/main.ts"], outfile: BIN, platform: "node", minify: true, plugins: [loadCommandsLate] },
+  {
+    ...AS_NODE_MODULE,
+    entryPoints: readdirSync(COMMANDS)
+      .map((file) => `${COMMANDS}/${file}`)
+      .filter((path) => LATE_COMMAND.test(path)),
+    splitting: true,
+    external: ["@photostructure/sqlite"],
+    loader: { ".css": "text" },
+  },
+  { ...AS_MODULE, entryPoints: { "web/page": "apps/web/src/main.tsx" }, minify: true, target: "es2023" },
+  // RxJS stays outside the client, so that users' operators and our Observables are of one copy.
+  { ...AS_NODE_MODULE, entryPoints: { index: CLIENT }, external: ["rxjs"] },
+  { ...AS_MODULE, entryPoints: { "index.browser": CLIENT }, external: ["rxjs"] },
+];
 
-/** RxJS stays outside, so that users' operators and our Observables are of one copy. */
-function buildClient(): Promise<unknown> {
-  const entry = "packages/client/src/index.ts";
-  return Promise.all([
-    build({ ...forNode, entryPoints: { index: entry }, external: ["rxjs"] }),
-    build({ ...common, entryPoints: { "index.browser": entry }, external: ["rxjs"] }),
-  ]);
+/** The bundles hold other people's code, whose licences must travel with it. */
+function writeLicences(inputs: readonly string[]): void {
+  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+  const notices = [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+    return [
+      `== ${name} ${version} (${license})`,
+      ...files.map((file) => readFileSync(join(folder, file), "utf8")),
+    ].join("\n\n");
+  });
+  writeFileSync(join(DIST, "THIRD-PARTY-LICENSES.txt"), notices.join("\n\n"));
 }
 
 /** The workspaces are not installed with the package, so their names become relative paths. */
-function buildDeclarations(): void {
+function writeDeclarations(): void {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "packages/client"], { stdio: "inherit" });
   for (const name of readdirSync(TYPES, { recursive: true, encoding: "utf8" }).filter((file) =>
     file.endsWith(".d.ts"),
@@ -88,6 +83,10 @@ function buildDeclarations(): void {
 }
 
 rmSync(DIST, { recursive: true, force: true });
-await Promise.all([buildCommand(), buildPage(), buildClient()]);
-buildDeclarations();
+cpSync("apps/web/public", join(DIST, "web"), { recursive: true });
+const built = await Promise.all(
+  BUNDLES.map((options) => build({ ...options, bundle: true, metafile: true, logLevel: "warning" })),
+);
+writeLicences(built.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
+writeDeclarations();
 chmodSync(BIN, 0o755);
