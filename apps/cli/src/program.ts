@@ -22,6 +22,10 @@ function setting<Value>(
   return option.env(`BATTLESHIP_${option.name().replaceAll("-", "_").toUpperCase()}`);
 }
 
+function gatewayOption(): Option {
+  return setting("--gateway <url>", "a gateway, over HTTP", arg.httpUrl).default(new URL(LOCAL_GATEWAY), LOCAL_GATEWAY);
+}
+
 function addGateway(program: Command): void {
   const levels = ["fatal", "error", "warn", "info", "debug", "trace", "silent"];
   program
@@ -63,7 +67,7 @@ function addTenByTen(program: Command): void {
   program
     .command("join")
     .description("take a seat for your own 10×10 programs, and follow the match")
-    .addOption(new Option("--gateway <url>").argParser(arg.httpUrl).default(new URL(LOCAL_GATEWAY), LOCAL_GATEWAY))
+    .addOption(gatewayOption())
     .option("--name <name>", "what others see")
     .option("--room <name>", "meet someone in a room of that name")
     .option("--vs <strategy>", "play a bot at once: random, hunt or density")
@@ -126,12 +130,8 @@ function addPlayers(program: Command): void {
     program
       .command(name)
       .description(description)
-      .addOption(new Option("--tcp <host:port>", "any CSE 132 server").argParser(arg.endpoint).conflicts("gateway"))
-      .addOption(
-        new Option("--gateway <url>", "a gateway, over HTTP")
-          .argParser(arg.httpUrl)
-          .default(new URL(LOCAL_GATEWAY), LOCAL_GATEWAY),
-      )
+      .addOption(new Option("--tcp <host:port>", "any CSE 132 server, in place of a gateway").argParser(arg.endpoint))
+      .addOption(gatewayOption())
       .option("--password <text>", "of the CSE 132 server", "xyzzy")
       .option("--name <name>", "what others see")
       .option("--room <name>", "a room of the gateway");
@@ -154,7 +154,7 @@ function addPlayers(program: Command): void {
     .option(...vs)
     .addHelpText("after", examples("battleship play", "battleship play --tcp lab.example.org:3001 --name ada"))
     .action(async (options, command: Command) => {
-      const hasAddress = options.tcp !== undefined || command.getOptionValueSource("gateway") !== "default";
+      const hasAddress = options.tcp !== undefined || command.getOptionValueSource("gateway") === "cli";
       return (await import("./commands/play.ts")).runPlay(options, hasAddress);
     });
 

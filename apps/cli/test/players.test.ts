@@ -96,9 +96,11 @@ test.each(DOORS)("play %s works from a pipe, with no control codes", async (flag
 });
 
 test("play with no gateway running brings its own", async () => {
-  const player = battleship(["play", "--vs", "random"], { env: { ...process.env, NO_COLOR: "1" } });
+  const player = battleship(["play", "--vs", "random"], {
+    env: { ...process.env, BATTLESHIP_GATEWAY: `127.0.0.1:${await unusedPort()}` },
+  });
   player.child.stdin.write("\n");
-  await player.says(/faces random \(bot\).*Your turn/s);
+  await player.says(/No gateway is running.*faces random \(bot\).*Your turn/s);
   expect((await player.stop("SIGINT")).code).toBe(0);
 });
 

@@ -17,6 +17,7 @@ test.each([
   ["plain JSON", LAB],
   ["a byte-order mark", `\ufeff${LAB}`],
   ["UTF-16, as PowerShell saves it", Buffer.from(`\ufeff${LAB}`, "utf16le")],
+  ["numbers in quotes", LAB.replaceAll(/\d+/g, '"$&"')],
   ["comments, bare keys and last commas", "// ours\n[{ name: 'lab', rows: 12, ships: [2, 5,], tcpPort: 3003 },]"],
 ])("reads %s, with defaults and the longest ship first", (_, content) => {
   expect(read(content)).toEqual([{ name: "lab", rules: { rows: 12, cols: 10, ships: [5, 2] }, tcpPort: 3003 }]);

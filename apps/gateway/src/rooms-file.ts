@@ -16,7 +16,14 @@ const MAX_SIDE = 100;
 /** The config message counts ships in one signed byte. */
 const MAX_SHIPS = 127;
 
-const side = z.int().min(1).max(MAX_SIDE);
+/** A number in quotes can mean nothing else. */
+function wholeNumber(least: number, most: number): z.ZodType<number> {
+  const unquote = (value: unknown): unknown =>
+    typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value;
+  return z.preprocess(unquote, z.int().min(least).max(most));
+}
+
+const side = wholeNumber(1, MAX_SIDE);
 const roomSchema = z.strictObject({
   name: z
     .string()
@@ -29,8 +36,8 @@ const roomSchema = z.strictObject({
     .min(1)
     .max(MAX_SHIPS)
     .default([...CLASSIC.ships]),
-  tcpPort: z.int().min(0).max(65535).optional(),
-  vs: z.enum(STRATEGY_NAMES).optional(),
+  tcpPort: wholeNumber(0, 65535).optional(),
+  vs: z.string().trim().toLowerCase().pipe(z.enum(STRATEGY_NAMES)).optional(),
 });
 
 export function readRoomsFile(path: string): Result<RoomSetting[]> {

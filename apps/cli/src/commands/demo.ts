@@ -13,7 +13,7 @@ import { spectate } from "../terminal/spectate.ts";
 export function runDemo({ pace, seed = Date.now() }: { readonly pace: number; readonly seed?: number }): Promise<void> {
   return withLocalGateway(async ({ tcpPort }, gateway) => {
     const screen = new Screen();
-    screen.heading(`A CSE 132 bot on port ${tcpPort} faces a 10×10 bot. Also in a browser: ${gateway.href}#/follow`);
+    screen.heading(`Also in a browser: ${gateway.href}#/follow`);
     const venue = { gateway, password: "xyzzy" };
     const overTcp = await openSession({ ...venue, name: "TCP bot", tcp: { host: gateway.hostname, port: tcpPort } });
     const overHttp = await openSession({ ...venue, name: "HTTP bot" });

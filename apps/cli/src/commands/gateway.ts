@@ -23,7 +23,7 @@ interface GatewayOptions
 
 export async function runGateway(options: GatewayOptions): Promise<void> {
   const settings = settingsOf(options);
-  const log = await makeLogger(options.logLevel);
+  const log = makeLogger(options.logLevel);
   const stopRequested = interrupted();
   const gateway = await startGateway(settings, log);
   // Whoever started it needs the ports, however quiet the rest of the log is.

@@ -14,13 +14,15 @@ export async function runPlay(options: Venue, hasAddress: boolean): Promise<void
   const venue = { ...options, name: options.name ?? "terminal player" };
   const isRunning = (): Promise<boolean> => listMatches(venue.gateway, { limit: 1 }).then(Boolean, () => false);
   if (hasAddress || (await isRunning())) return playAt(venue);
+  const heading = `No gateway is running at ${venue.gateway.host}, so this match is against a bot.`;
   const { withLocalGateway } = await import("../local-gateway.ts");
-  return withLocalGateway((_, gateway) => playAt({ ...venue, gateway, vs: venue.vs ?? "hunt" }));
+  return withLocalGateway((_, gateway) => playAt({ ...venue, gateway, vs: venue.vs ?? "hunt" }, heading));
 }
 
-async function playAt(venue: Venue): Promise<void> {
+async function playAt(venue: Venue, heading?: string): Promise<void> {
   const session = await openSession(venue);
   const screen = new Screen();
+  if (heading) screen.heading(heading);
   const lines = screen.listen()[Symbol.asyncIterator]();
   const playing = placeFleet(screen, lines, session.rules).then(
     (fleet) => fleet && battle(session, screen, lines, fleet),
@@ -88,5 +90,5 @@ function battle(session: Session, screen: Screen, lines: AsyncIterableIterator<s
   screen.status("Waiting for an opponent. Ctrl-C leaves.");
   const news = untilEnded(session.play(fleet));
   const heard = news.forEach(hear).then(() => (isOver ? undefined : screen.log("The server closed the connection.")));
-  return Promise.race([heard, obey().then(() => screen.log("You left the match."))]);
+  return Promise.race([heard, obey().then(() => (isOver ? undefined : screen.log("You left the match.")))]);
 }
