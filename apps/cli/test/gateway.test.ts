@@ -101,6 +101,11 @@ test("killed again and again under fire, it has every answered shot once, and it
   }
 });
 
+test("a shot of the typed client can be called off", async () => {
+  const seat = await takeSeat((await gatewayProcess()).url);
+  await expect(seat.fire(WATER[0], AbortSignal.timeout(50))).rejects.toThrow(/timeout/);
+});
+
 test("a follower of a room is told of matches that began and ended while it was cut off", async () => {
   const first = await gatewayProcess();
   await (await first.seat({ vs: "random" })).leave();

@@ -77,6 +77,16 @@ describe("clocks: met just below, refused at the limit", () => {
     expect((await seat.state()).phase).toBe(phase);
   });
 
+  test("a TCP player's early move waits for an opponent however long that takes", async () => {
+    const advance = useClocks();
+    const gateway = await rig();
+    const ada = await gateway.player("ada");
+    ada.move(WATER[0]);
+    await gateway.until(([only]) => only.isHolding);
+    advance(60 * MINUTE);
+    expect((await (await gateway.seat()).state()).shots.own).toMatchObject([WATER[0]]);
+  });
+
   test("a waiting seat lasts 10 minutes from its last request", async () => {
     const advance = useClocks();
     const { seat, http } = await rig();
@@ -188,6 +198,35 @@ describe("sizes and rates", () => {
       ]);
       advance(1000);
     }
+  });
+
+  test.each([false, true])(
+    "observers share one burst (in a match: %s), which leaves a player's alone",
+    async (isPlaying) => {
+      useClocks();
+      const gateway = await rig();
+      const [first, second] = [
+        await gateway.hello("a", { role: "observer" }),
+        await gateway.hello("b", { role: "observer" }),
+      ];
+      const seat = await gateway.seat({ vs: isPlaying ? "random" : undefined });
+      for (let line = 1; line <= 200; line++) first.say(`${line}`);
+      await second.until(({ text }) => text === "200");
+      second.say("201");
+      expect(await second.next()).toEqual(notice(/burst of 200/));
+      await seat.say("mine").expect(204);
+    },
+  );
+
+  test.each([
+    [1001, 1001],
+    [1002, 0],
+  ])("%i pipelined requests get %i answers", async (requests, answers) => {
+    const gateway = await rig();
+    const { path } = await gateway.seat({ vs: "random" });
+    // The first waits for the journal, so all the others queue behind it.
+    const batch = `POST ${path}?x=1&y=1 HTTP/1.1\r\n\r\n${"GET /healthz HTTP/1.1\r\n\r\n".repeat(requests - 2)}GET /healthz HTTP/1.0\r\n\r\n`;
+    expect((await raw(gateway.httpPort, batch).catch(() => "")).split("HTTP/1.1 200")).toHaveLength(answers + 1);
   });
 
   test("chat has 256 KiB a player, and as much for the observers together", async () => {

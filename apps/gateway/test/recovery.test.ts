@@ -47,6 +47,13 @@ describe.each(["cleanly", "crash"])("after a restart (%s)", (how) => {
     expect(await waiting.state()).toMatchObject({ match, player: 1, fleet: FLEET });
   });
 
+  test("a waiting seat is paired, also in a room where a finished match's seats were kept", async () => {
+    const before = await rig();
+    await (await before.seat({ vs: "random", port: true })).leave();
+    await before.seat();
+    expect((await (await before.restart(how)).seat()).player).toBe(2);
+  });
+
   test("a match with a keyless TCP player is aborted, with no winner", async () => {
     const before = await rig();
     const ada = await before.player("ada");

@@ -34,7 +34,6 @@ export async function request(url: URL, init: RequestInit = {}): Promise<string>
     response = await fetch(url, init);
     text = await response.text();
   } catch (error) {
-    if (init.signal?.aborted) throw error;
     const cause =
       error instanceof Error && error.cause instanceof Error ? ` (${error.cause.message || "refused"})` : "";
     throw new Error(`cannot reach the gateway at ${url.origin}${cause}. Check the URL, and that it is running.`, {
@@ -57,8 +56,7 @@ export async function requestJson<Body>(url: URL, init?: RequestInit): Promise<B
 
 /** Whether trying again may help: nothing answered, or the gateway is restarting. */
 export function isTransient(error: unknown): boolean {
-  if (error instanceof GatewayError) return error.status >= 502;
-  return !(error instanceof DOMException && error.name === "AbortError");
+  return !(error instanceof GatewayError) || error.status >= 502;
 }
 
 /** Doubles up to two seconds, and is spread so that a class does not come back in one instant. */

@@ -31,17 +31,20 @@ export function openSeat(ticket: SeatTicket): Seat {
   const { url, match, player } = ticket;
   return {
     ...ticket,
-    fire: (cell, signal) => persist((isRetry) => fireOnce(url, cell, isRetry, signal)),
+    fire: (cell, signal) => persist((isRetry) => fireOnce(url, cell, isRetry, signal), signal),
     state: () => requestJson(urlAt(url, "state")),
     paired: async (onState, signal) =>
-      match && player ? { match, player } : persist(() => askIfPaired(url, onState, signal)),
+      match && player ? { match, player } : persist(() => askIfPaired(url, onState, signal), signal),
     say: async (text) => void (await request(urlAt(url, "chat"), { method: "POST", body: JSON.stringify({ text }) })),
     leave: async () => void (await request(new URL(url), { method: "DELETE" })),
   };
 }
 
 /** Repeats an attempt until it gives something, through outages that are shorter than our patience. */
-async function persist<Value>(attempt: (isRetry: boolean) => Promise<Value | undefined>): Promise<Value> {
+async function persist<Value>(
+  attempt: (isRetry: boolean) => Promise<Value | undefined>,
+  signal?: AbortSignal,
+): Promise<Value> {
   let isRetry = false;
   for (let waited = 0, failures = 0; ; ) {
     const began = Date.now();
@@ -50,6 +53,7 @@ async function persist<Value>(attempt: (isRetry: boolean) => Promise<Value | und
       if (value !== undefined) return value;
       [waited, failures] = [0, 0];
     } catch (error) {
+      signal?.throwIfAborted();
       // A request that was held for long had a gateway until just now.
       if (Date.now() - began > PATIENCE_MS) [waited, failures] = [0, 0];
       const isOwnEcho = isRetry && error instanceof GatewayError && error.code === "already-held";

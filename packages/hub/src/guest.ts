@@ -1,4 +1,5 @@
 import { type ChatLine, type Player, type Refusal, refuse } from "@battleship/core";
+import { ChatAllowance } from "./chat-allowance.ts";
 import type { Hub } from "./hub.ts";
 import type { Room } from "./room.ts";
 import type { Table } from "./table.ts";
@@ -13,6 +14,9 @@ export interface Occupant {
   dismissed?(cause: string): void;
 }
 
+/** The chat of one match or one wait, by player or by role. It is made at the first line. */
+export type Allowances = Map<Player | Guest["role"], ChatAllowance> | undefined;
+
 const NOBODY: Occupant = {};
 
 /** Someone in a room. As it stands it observes the next match that starts; a `Seat` also plays. */
@@ -24,9 +28,6 @@ export class Guest {
   /** An observer never has one. */
   player: Player | undefined;
   protected readonly hub: Hub;
-  #lobbyBytes = 0;
-  /** The time at which this guest's burst of chat is whole again. */
-  #restedAt = 0;
 
   constructor(hub: Hub, room: Room, name: string) {
     this.hub = hub;
@@ -44,26 +45,16 @@ export class Guest {
 
   say(text: string): Refusal<"ended" | "chat-rate" | "chat-allowance"> | undefined {
     const { table } = this;
-    const { chatBytes, chatBurst, chatASecond } = this.hub.limits;
     if (table?.isClosed) return refuse("ended", "the match is over and its chat has closed");
+    const place = table ?? this.room;
+    const voice = this.player ?? this.role;
+    const allowance = place.allowances?.get(voice) ?? new ChatAllowance();
+    place.allowances = (place.allowances ?? new Map()).set(voice, allowance);
 
-    const now = performance.now();
-    const restedAt = Math.max(now, this.#restedAt) + 1000 / chatASecond;
-    if (Math.ceil(((restedAt - now) * chatASecond) / 1000 - 1e-6) > chatBurst) {
-      return refuse("chat-rate", `chat is limited to a burst of ${chatBurst} lines, then ${chatASecond} a second`);
-    }
-    // An empty line counts as a byte, so that the number of lines is bounded too.
-    const used = (table ? table.chatBytes[this.player ?? 0] : this.#lobbyBytes) + Math.max(1, Buffer.byteLength(text));
-    if (used > chatBytes) return refuse("chat-allowance", `chat is limited to ${chatBytes} bytes a match`);
-
-    this.#restedAt = restedAt;
-    if (table) {
-      table.chatBytes[this.player ?? 0] = used;
-      table.run({ type: "chat", from: this.name, text });
-    } else {
-      this.#lobbyBytes = used;
-      this.room.announce({ from: this.name, text });
-    }
+    const refusal = allowance.spend(text, this.hub.limits);
+    if (refusal) return refusal;
+    if (table) table.run({ type: "chat", from: this.name, text });
+    else this.room.announce({ from: this.name, text });
     return undefined;
   }
 

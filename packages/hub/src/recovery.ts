@@ -17,20 +17,16 @@ export function recover(hub: Hub): void {
     match?.seats.push(seat);
     return seat;
   });
-  for (const { table, seats } of live.values()) {
-    table.open(seats);
-    for (const { from, text } of table.view.chat) {
-      table.chatBytes[seats.find((seat) => seat.name === from)?.player ?? 0] += Buffer.byteLength(text);
-    }
-  }
+  // Rooms are filled before any adapter acts, since a room that looks empty is forgotten.
+  for (const { table, seats } of live.values()) table.open(seats);
+  for (const seat of seats) if (!seat.table) seat.room.add(seat);
 
   for (const seat of seats) {
-    if (seat.table) {
-      hub.unattended.next(seat);
-      if (seat.table.isClosed) hub.tidy(seat.room);
-    } else {
-      rejoinLobby(hub, seat);
-    }
+    // The rooms file may have changed the rules under a waiting seat.
+    if (!seat.table && seat.fleet && checkFleet(seat.room.rules, seat.fleet)) seat.leave();
+    else hub.unattended.next(seat);
+    if (!seat.table && seat.isRegistered) hub.ready(seat);
+    hub.tidy(seat.room);
   }
   for (const { table } of live.values()) {
     if (table.view.aimed) table.abort("The gateway restarted while a shot was on its way to a player's server.");
@@ -44,17 +40,6 @@ export function recallSeat(hub: Hub, id: string): Seat | undefined {
   const record = hub.journal.seat(id);
   const table = record && readFinishedTable(hub, record);
   return table && furnish(new Seat(hub, table.room, record, 0), record, table);
-}
-
-function rejoinLobby(hub: Hub, seat: Seat): void {
-  // The rooms file may have changed the rules under it.
-  if (seat.fleet && checkFleet(seat.room.rules, seat.fleet)) {
-    seat.leave();
-    return;
-  }
-  seat.room.add(seat);
-  hub.unattended.next(seat);
-  if (seat.isRegistered) hub.ready(seat);
 }
 
 function furnish(seat: Seat, { fleet, told, player }: SeatRecord, table: Table | undefined): Seat {

@@ -1,6 +1,6 @@
 import type { ChatLine, Pair, Player, Rules } from "@battleship/core";
 import { Subject } from "rxjs";
-import type { Guest } from "./guest.ts";
+import type { Allowances, Guest } from "./guest.ts";
 import type { Batch } from "./journal.ts";
 import type { Seat } from "./seat.ts";
 import type { Table } from "./table.ts";
@@ -22,6 +22,7 @@ export class Room {
   /** All that its matches did in one turn of the event loop. */
   readonly events = new Subject<Batch>();
   readonly tables = new Set<Table>();
+  allowances: Allowances;
   /** Unpaired seats, and observers of the next match. Most rooms have none for most of their life. */
   #waiting: Set<Guest> | undefined;
   #unpaired = 0;
@@ -49,7 +50,10 @@ export class Room {
 
   remove(guest: Guest): void {
     if (this.#waiting?.delete(guest) && guest.seeksOpponent) this.#unpaired--;
-    if (this.#waiting?.size === 0) this.#waiting = undefined;
+    if (this.#waiting?.size === 0) {
+      this.#waiting = undefined;
+      this.allowances = undefined;
+    }
     if (this.#ready === guest) this.#ready = undefined;
   }
 

@@ -49,7 +49,10 @@ export interface Order {
   answer?(answer: ShotAnswer): void;
 }
 
-/** One player's place in a room, and then at a table. */
+/**
+ * One player's place in a room, and then at a table. It ends in one of three ways: its adapter gives it up
+ * (`leave`), the hub takes it away and tells the adapter (`dismiss`), or it moves to disk after its match (`retire`).
+ */
 export class Seat extends Guest {
   readonly id: string | undefined;
   readonly protocol: Protocol;
@@ -65,7 +68,7 @@ export class Seat extends Guest {
   #held: Order | undefined;
   /** An order whose shot is on its way to a remote board. */
   #flying: Order | undefined;
-  /** For the placement, then for a held shot with no opponent, then for a return: never two at once. */
+  /** For a held shot with no opponent, and in a match for a return: never both at once. */
   #clock: NodeJS.Timeout | undefined;
 
   constructor(hub: Hub, room: Room, request: SeatRequest, arrival: number) {
@@ -94,16 +97,10 @@ export class Seat extends Guest {
     return this.hub.seats.has(this);
   }
 
-  awaitPlacement(): void {
-    const { placementMs } = this.hub.limits;
-    this.#startClock(placementMs, () => this.dismiss(`no fleet was placed within ${placementMs / 1000} s`));
-  }
-
   /** Makes the seat ready. With null, its adapter reports the result of each shot at it. */
   place(fleet: Fleet | null): Refusal | undefined {
     const refusal = fleet && checkFleet(this.room.rules, fleet);
     if (refusal) return refusal;
-    this.#stopClock();
     this.fleet = fleet?.map(shared) ?? null;
     this.hub.ready(this);
     if (!this.table) this.save();
@@ -128,6 +125,8 @@ export class Seat extends Guest {
       this.playHeld();
       return this.#held === order;
     }
+    // An order that nobody waits on can wait for ever, and could not be told that it was dropped.
+    if (!order.answer) return true;
     const { turnMs } = this.hub.limits;
     const message = `no opponent came within ${turnMs / 1000} s; the shot was not fired, so send it again`;
     this.#startClock(turnMs, () => this.dropHeld(refuse("no-opponent", message)));

@@ -12,6 +12,7 @@ import {
   type Rejection,
 } from "@battleship/core";
 import { Subject } from "rxjs";
+import type { Allowances } from "./guest.ts";
 import type { Hub } from "./hub.ts";
 import type { Batch } from "./journal.ts";
 import type { Room } from "./room.ts";
@@ -24,13 +25,12 @@ export class Table implements Match {
   readonly room: Room;
   /** Durable events, a commit at a time. It completes when chat closes, shortly after the end. */
   readonly events = new Subject<Batch>();
-  /** Said so far by the observers together, by player 1 and by player 2. */
-  readonly chatBytes: [number, number, number] = [0, 0, 0];
+  allowances: Allowances;
   /** The last event that the subject has emitted. The view may be ahead of it. */
   published = 0;
   readonly #hub: Hub;
   #seats: readonly Seat[] = [];
-  /** Times the turn, and after the end the chat. A table without one is closed. */
+  /** Times the turn, and after the end the chat. A table without one is closed, or was only read from the journal. */
   #clock: NodeJS.Timeout | undefined;
 
   constructor(hub: Hub, room: Room, { view, fleets }: Match) {

@@ -1,4 +1,4 @@
-import type { Server, Socket } from "node:net";
+import type { AddressInfo, Server, Socket } from "node:net";
 import { isLoopback, peerAddress } from "./address.ts";
 import { hangUp } from "./outlet.ts";
 
@@ -21,6 +21,7 @@ export class Doorman {
   readonly #options: DoormanOptions;
   readonly #doors = new Map<Socket, string>();
   readonly #perAddress = new Map<string, number>();
+  readonly #ports = new Map<number, Server>();
   readonly #servers = new Set<Server>();
   /** One listener for all sockets, where a closure each would cost memory. */
   readonly #onClose: (this: Socket) => void;
@@ -33,11 +34,17 @@ export class Doorman {
     };
   }
 
-  /** Stands between a server and its own connection listeners, which see only what is admitted. */
+  /** Stands between a server and its own connection listeners, which see only what is admitted. Call it before listening. */
   guard(server: Server, door: Door): void {
     const listeners = server.listeners("connection");
     this.#servers.add(server);
     server.once("close", () => this.#servers.delete(server));
+    server.once("listening", () => {
+      const { port } = server.address() as AddressInfo;
+      this.#ports.set(port, server);
+      // A server reports its close only after its last connection, by when another may have the port.
+      server.once("close", () => this.#ports.get(port) === server && this.#ports.delete(port));
+    });
     server.removeAllListeners("connection").on("connection", (socket) => {
       if (this.#admit(socket, door)) for (const listener of listeners) listener.call(server, socket);
     });
@@ -53,10 +60,7 @@ export class Doorman {
   }
 
   isOwnPort(port: number): boolean {
-    return [...this.#servers].some((server) => {
-      const address = server.address();
-      return typeof address === "object" && address?.port === port;
-    });
+    return this.#ports.has(port);
   }
 
   closeAll(): void {

@@ -3,7 +3,7 @@ import { type ChatLine, type Refusal, refuse } from "@battleship/core";
 import { type Batch, type Guest, type Hub, type Occupant, type Seat, type Table, watchTable } from "@battleship/hub";
 import { hangUp, Outlet, peerAddress } from "@battleship/sockets";
 import type { NextObserver, Subscription } from "rxjs";
-import { AS_PLAYED, encodeBatch, encodeRecap, type Numbering, notice, SWAPPED } from "./relay.ts";
+import { AS_PLAYED, encodeBatch, encodeLine, encodeRecap, type Numbering, notice, SWAPPED } from "./relay.ts";
 import {
   makeServerMessages,
   type Parser,
@@ -31,6 +31,7 @@ export class Connection implements Occupant, NextObserver<Batch> {
   #subscription: Subscription | undefined;
   /** Present until the client can take a `broadcast`. */
   #early: { lines: ChatLine[]; size: number } | undefined = { lines: [], size: 0 };
+  #clock: NodeJS.Timeout | undefined;
   #lastWarning: string | undefined;
   #isClosed = false;
 
@@ -48,9 +49,17 @@ export class Connection implements Occupant, NextObserver<Batch> {
   expect<Message>(parser: Parser<Message>, handle: (message: Message) => void): void {
     this.#step = () => {
       const message = this.#reader.read(parser);
-      if (message !== undefined) handle(message);
-      return message !== undefined;
+      if (message === undefined) return false;
+      this.#stopClock();
+      handle(message);
+      return true;
     };
+  }
+
+  /** Turns the client away unless the next message of the handshake comes in time. */
+  hurry(ms: number, what: string): void {
+    const late = (): void => this.turnAway(refuse("timeout", `no ${what} came within ${ms / 1000} s`));
+    this.#clock = setTimeout(late, ms).unref();
   }
 
   attend(guest: Guest, seat?: Seat): void {
@@ -74,7 +83,10 @@ export class Connection implements Occupant, NextObserver<Batch> {
 
   overheard(line: ChatLine): void {
     if (!this.#early) {
-      this.send({ tag: "broadcast", ...line });
+      // A burst of lines leaves in one write.
+      this.#socket.cork();
+      process.nextTick(() => this.#socket.uncork());
+      this.#write(encodeLine(line));
       return;
     }
     this.#early.size += line.from.length + line.text.length + 1;
@@ -140,6 +152,7 @@ export class Connection implements Occupant, NextObserver<Batch> {
   close(lastWords?: ServerMessage, detail = ""): void {
     if (this.#isClosed) return;
     this.#isClosed = true;
+    this.#stopClock();
     this.#step = undefined;
     this.#subscription?.unsubscribe();
     this.#outlet.shut();
@@ -148,6 +161,11 @@ export class Connection implements Occupant, NextObserver<Batch> {
     if (!seat) this.#guest?.leaveLobby();
     else if (seat.id !== undefined && seat.table && !seat.table.view.ended) seat.stepAway();
     else seat.leave("disconnected", detail);
+  }
+
+  #stopClock(): void {
+    clearTimeout(this.#clock);
+    this.#clock = undefined;
   }
 
   #receive(chunk: Buffer): void {

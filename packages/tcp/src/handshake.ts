@@ -19,12 +19,9 @@ export interface TcpDoor {
 
 /** Takes a new socket through hello, welcome, config, placement and verdict. */
 export function greet(door: TcpDoor, socket: Socket): void {
-  const { helloMs } = door.hub.limits;
   const connection = new Connection(door.hub, socket);
-  const late = (): void => connection.turnAway(refuse("hello-timeout", `no hello came within ${helloMs / 1000} s`));
-  const clock = setTimeout(late, helloMs).unref();
+  connection.hurry(door.hub.limits.helloMs, "hello");
   connection.expect(helloParser(HELLO_STRING_BYTES), (hello) => {
-    clearTimeout(clock);
     const refusal = enter(door, connection, hello, peerAddress(socket));
     if (refusal) connection.turnAway(refusal);
   });
@@ -54,8 +51,7 @@ function enter(door: TcpDoor, connection: Connection, hello: Hello, address: str
   }
   const seat = takeSeat(hub, connection, request);
   if (!seat.ok) return seat;
-  seat.value.awaitPlacement();
-  askForFleet(connection, seat.value, (fleet) => place(connection, seat.value, fleet));
+  askForFleet(hub, connection, seat.value, (fleet) => place(connection, seat.value, fleet));
   return undefined;
 }
 
@@ -66,9 +62,15 @@ function takeSeat(hub: Hub, connection: Connection, request: SeatRequest): Resul
   return seat;
 }
 
-function askForFleet(connection: Connection, seat: Seat, onFleet: (fleet: Fleet) => Refusal | undefined): void {
+function askForFleet(
+  hub: Hub,
+  connection: Connection,
+  seat: Seat,
+  onFleet: (fleet: Fleet) => Refusal | undefined,
+): void {
   const { rules } = seat.table?.view ?? seat.room;
   connection.send({ tag: "welcome", server: SERVER_NAME, role: seat.told ?? 1 }, { tag: "config", rules });
+  connection.hurry(hub.limits.placementMs, "placement");
   connection.expect(placementParser(rules.ships.length), (fleet) => {
     const refusal = onFleet(fleet);
     if (refusal) connection.turnAway(refusal);
@@ -83,11 +85,7 @@ function place(connection: Connection, seat: Seat, fleet: Fleet): Refusal | unde
 
 /** The seat changes hands only once the placement has shown that this is the same game. */
 function resume(hub: Hub, connection: Connection, seat: Seat, request: SeatRequest): void {
-  const { placementMs } = hub.limits;
-  const late = (): void => connection.dismissed(`no fleet was placed within ${placementMs / 1000} s`);
-  const clock = setTimeout(late, placementMs).unref();
-  askForFleet(connection, seat, (fleet) => {
-    clearTimeout(clock);
+  askForFleet(hub, connection, seat, (fleet) => {
     const { table, occupant } = seat;
     if (table && seat.fleet && isSameFleet(seat.fleet, fleet)) {
       if (occupant instanceof Connection) occupant.replace();

@@ -1,4 +1,11 @@
-import { describeEnding, type MatchEvent, type MatchView, opponentOf, type Player } from "@battleship/core";
+import {
+  type ChatLine,
+  describeEnding,
+  type MatchEvent,
+  type MatchView,
+  opponentOf,
+  type Player,
+} from "@battleship/core";
 import type { Batch } from "@battleship/hub";
 import { firesOf, makeServerMessages, type ServerMessage } from "./wire/index.ts";
 
@@ -37,14 +44,21 @@ function turnAfter(event: MatchEvent): Player | undefined {
   return event.type === "shot" ? opponentOf(event.player) : undefined;
 }
 
-let lastEncoded: { readonly batch: Batch; readonly bytes: Buffer } | undefined;
+let last: { readonly news: Batch | ChatLine; readonly bytes: Buffer } | undefined;
 
-/** A table's connections are called one after another, so remembering one batch encodes each once. */
+/** All who receive some news are called one after another, so remembering the last encodes each once. */
+function encodeOnce(news: Batch | ChatLine, messages: () => ServerMessage[]): Buffer {
+  if (last?.news !== news) last = { news, bytes: makeServerMessages(messages()) };
+  return last.bytes;
+}
+
 export function encodeBatch(batch: Batch, { players }: MatchView, number: Numbering): Buffer {
-  if (number === AS_PLAYED && lastEncoded?.batch === batch) return lastEncoded.bytes;
-  const bytes = makeServerMessages(tell(batch, number, players));
-  if (number === AS_PLAYED) lastEncoded = { batch, bytes };
-  return bytes;
+  const messages = (): ServerMessage[] => tell(batch, number, players);
+  return number === AS_PLAYED ? encodeOnce(batch, messages) : makeServerMessages(messages());
+}
+
+export function encodeLine(line: ChatLine): Buffer {
+  return encodeOnce(line, () => [{ tag: "broadcast", ...line }]);
 }
 
 /** For a player who comes back: every result so far and only the current turn, since a client answers each. */

@@ -1,6 +1,6 @@
 import { type Field, type Parser, Reader } from "@battleship/tcp/wire";
 
-const BYTES_A_LINE = 12;
+const BYTES_A_LINE = 13;
 /** Of what follows the last field that could be read. */
 const REST_SHOWN = 3 * BYTES_A_LINE;
 

@@ -15,8 +15,8 @@ import {
 } from "../wire/answer.ts";
 import type { Collected } from "../wire/collect.ts";
 import { headerOf, type LooseMessage, splitMessage } from "../wire/message.ts";
-import { collectRequest } from "../wire/request.ts";
-import { findShot, MAX_BODY_BYTES } from "../wire/shot.ts";
+import { collectRequest, isTooLarge } from "../wire/request.ts";
+import { findShot } from "../wire/shot.ts";
 import type { HttpContext } from "./context.ts";
 import type { HttpSeat } from "./http-seat.ts";
 import { positionOf } from "./state.ts";
@@ -46,12 +46,12 @@ export async function openSeatPort(
         socket.destroy();
       });
   });
+  context.doorman.guard(server, { name: "http", refusal: TOO_MANY_CONNECTIONS });
   for (const wanted of ports) {
     const port = await listen(server, wanted, context.host, "").catch(() => undefined);
-    if (port === undefined) continue;
-    context.doorman.guard(server, { name: "http", refusal: TOO_MANY_CONNECTIONS });
-    return accept({ server, port });
+    if (port !== undefined) return accept({ server, port });
   }
+  server.close();
   return refuse("no-port", "no seat port is free; try again later, or fire at the seat's URL");
 }
 
@@ -100,8 +100,7 @@ function checkSender(
 }
 
 function checkSize({ hub }: HttpContext, message: LooseMessage, end: Collected["end"]): HttpRefusal | undefined {
-  const length = Math.max(message.body.length, Number(headerOf(message, "content-length")) || 0);
-  if (end === "too-large" || length > MAX_BODY_BYTES) return TOO_LARGE;
+  if (end === "too-large" || isTooLarge(message)) return TOO_LARGE;
   if (end === "deadline") return refuse("timeout", `no whole request came within ${hub.limits.helloMs / 1000} s`);
   const isCutOff = end === "closed" && message.framing === "short";
   return isCutOff ? refuse("bad-request", "the request ended before the length that it declares") : undefined;

@@ -52,6 +52,8 @@ test.each([
   ["a Markdown table", `|0|1|2|3|4|5|6|7|8|9|\n|-|-|-|-|-|-|-|-|-|-|\n${each((row) => `|${spaced(row, "|")}|`)}`],
   ["a title, its underline and a legend", `Bob's Board\n==========\n\n${PLAIN}\nC = Carrier, _ = water\n`],
   ["a title of ships' letters", `BOARDS\n----------\n${PLAIN}`],
+  ["a title between dashes", `--- Board ---\n${PLAIN}`],
+  ["a top border of underscores", ` ____________\n${each((row) => `|${row}|`)}`],
   ["comments", `# my fleet\n${withRow(2, `${ROWS[2]} # the carrier`)}`],
   ["blank lines and stray white space", each((row) => `  ${row}\t \n`)],
 ])("reads %s as the plain board", (_, text) => {
@@ -65,6 +67,17 @@ test.each([
   ["a row too many", `${PLAIN}__________`, /has 11/],
   ["a short row", withRow(1, "_________"), /^line 2: the row has 9 cells/],
   ["a long row", withRow(1, "___________"), /^line 2: the row has 11 cells/],
+  [
+    "a short row in a numbered list",
+    each((row, y) => `${y + 1}. ${row.slice(y === 2)}`),
+    /^line 3: the row has 9 cells/,
+  ],
+  [
+    "a long row that lacks its label",
+    each((row, y) => (y === 2 ? `_${row}` : `${y} ${row}`)),
+    /^line 3: the row has 11/,
+  ],
+  ["a missing row among labelled ones", each((row, y) => (y === 8 ? "" : `${y} ${row}`)), /this has 9/],
   ["a strange mark", withRow(7, "___Z______"), /^line 8: "Z" at x=3/],
   ["a short ship", withRow(0, "BBB_______"), /^line 1: the Battleship \(B\) has 3 cells and needs 4/],
   ["a missing ship", withRow(2, "C_________"), /Destroyer \(D\) is missing/],

@@ -43,7 +43,7 @@ export function parseGrid(text: string, knownWater?: string): Result<GridRow[], 
     line: index + 1,
     marks: (water ? marksOf : fieldsOf)(water === "#" ? source : source.replace(COMMENT, "")),
   }));
-  const rows = withoutLabels(unfold(lines.filter(({ marks }) => isRow(marks, water ?? WATER))));
+  const rows = withoutLabels(withoutTrim(unfold(lines.filter(({ marks }) => isRow(marks, water ?? WATER)))));
 
   const uneven = rows.find(({ marks }) => marks.length !== SIZE);
   if (uneven) return badBoard(`the row has ${uneven.marks.length} cells and needs ${SIZE}`, uneven.line);
@@ -109,6 +109,15 @@ function unfold(rows: GridRow[]): GridRow[] {
   return Array.from({ length: SIZE }, (_, row) => ({ ...only, marks: only.marks.slice(row * SIZE, (row + 1) * SIZE) }));
 }
 
+/** A title or a border can look much like a row. They go if they stand outside, and just ten rows are left. */
+function withoutTrim(rows: GridRow[]): GridRow[] {
+  const usualLength = rows[rows.length >> 1]?.marks.length ?? SIZE;
+  const isBoard = ({ marks }: GridRow): boolean =>
+    strangers(marks.slice(1, -1)) === 0 && (SHIP.test(marks) || Math.abs(marks.length - usualLength) <= 1);
+  const inside = rows.slice(rows.findIndex(isBoard), rows.findLastIndex(isBoard) + 1);
+  return inside.length === SIZE ? inside : rows;
+}
+
 /** Labels count only if they run in order, downward or upward, on rows too long to be without them. */
 function withoutLabels(rows: GridRow[]): GridRow[] {
   if (rows.every(({ marks }) => marks.length <= SIZE)) return rows;
@@ -117,13 +126,22 @@ function withoutLabels(rows: GridRow[]): GridRow[] {
     rows.filter(({ marks }, row) => marks.length > SIZE && marks.startsWith(label(row))).length;
   const label = orders.reduce((a, b) => (score(b) > score(a) ? b : a));
   if (score(label) <= rows.length / 2) return rows;
-  return rows.map(({ line, marks }, row) => ({ line, marks: withoutLabel(marks, label(row)) }));
-}
 
-function withoutLabel(marks: string, label: string): string {
   // A label that is out of step is still a label, as when a row is missing above it.
-  if (!marks.startsWith(label)) return marks.slice(-SIZE);
-  const rest = marks.slice(label.length);
-  if (rest.length === SIZE + label.length && rest.endsWith(label)) return rest.slice(0, SIZE);
-  return rest.length === SIZE + 1 && rest.startsWith(".") ? rest.slice(1) : rest;
+  const labelOf = (marks: string, row: number): string =>
+    marks.startsWith(label(row)) ? label(row) : (/^[1-9]\d?/.exec(marks)?.[0] ?? "");
+  const parts = rows.map(({ line, marks }, row) => ({
+    line,
+    name: labelOf(marks, row),
+    rest: marks.slice(labelOf(marks, row).length),
+  }));
+  // The form is the file's and not a row's, or a slip in one row would shift its ships.
+  const mostly = (holds: (part: (typeof parts)[number]) => boolean): boolean =>
+    parts.filter(holds).length > parts.length / 2;
+  const hasDot = mostly(({ rest }) => rest.length > SIZE && rest.startsWith("."));
+  const isRepeated = mostly(({ name, rest }) => rest.length > SIZE && rest.endsWith(name));
+  return parts.map(({ line, name, rest }) => ({
+    line,
+    marks: rest.slice(hasDot ? 1 : 0, isRepeated ? -name.length : undefined),
+  }));
 }

@@ -1,8 +1,11 @@
-import { createServer, IncomingMessage, type Server, ServerResponse } from "node:http";
+import { createServer, IncomingMessage, type RequestListener, type Server, ServerResponse } from "node:http";
+import type { Socket } from "node:net";
 import { refuse } from "@battleship/core";
 import { codeOf, hangUp } from "@battleship/sockets";
 import express, { type Express } from "express";
 import { type HttpRefusal, refusalAnswer, serializeAnswer } from "../wire/answer.ts";
+
+const MAX_PIPELINED = 1000;
 
 export function makeApp(): Express {
   return express().disable("x-powered-by").disable("etag");
@@ -35,13 +38,32 @@ export function makeHttpServer(app: Express, headersMs: number, hint: string): S
       requestTimeout: headersMs,
       connectionsCheckingInterval: headersMs / 20,
     },
-    app,
+    oneAtATime(app),
   );
   server.on("clientError", (error, socket) => {
     hangUp(socket, serializeAnswer(refusalAnswer(explain(error, headersMs, hint))));
   });
   // An answer waits for the journal, and a client may have closed its sending half by then.
   return Object.assign(server, { httpAllowHalfOpen: true });
+}
+
+/** Pipelined requests wait their turn, so a client that never reads costs one answer and not all of them. */
+function oneAtATime(app: Express): RequestListener {
+  const queued = new WeakMap<Socket, number>();
+  const count = (socket: Socket, change: number): number => {
+    const length = (queued.get(socket) ?? 0) + change;
+    queued.set(socket, length);
+    return length;
+  };
+  return (request, response) => {
+    if (response.socket) return app(request, response);
+    if (count(request.socket, 1) > MAX_PIPELINED) return request.socket.destroy();
+    return response.once("socket", () => {
+      count(request.socket, -1);
+      // Node is still handing the socket over, and would end an answer given now twice.
+      process.nextTick(app, request, response);
+    });
+  };
 }
 
 function explain(error: Error, headersMs: number, hint: string): HttpRefusal {

@@ -16,7 +16,6 @@ export const STATUS_OF = {
   "bad-shot": 400,
   "bad-request": 400,
   "bad-board": 400,
-  "bad-server": 400,
   "name-too-long": 400,
   "unknown-strategy": 400,
   unauthorized: 401,

@@ -1,12 +1,12 @@
 import type { Socket } from "node:net";
 import { type Collected, collect } from "./collect.ts";
-import { headerOf, splitMessage } from "./message.ts";
+import { headerOf, type LooseMessage, splitMessage } from "./message.ts";
 import { findShot, MAX_BODY_BYTES } from "./shot.ts";
 
 const MAX_HEAD_BYTES = 16 * 1024;
-/** After a whole shot that nothing frames, and after a request that promised more than it has sent. */
 const SHORT_PAUSE_MS = 150;
 const LONG_PAUSE_MS = 1000;
+const UNTIL_DEADLINE = Number.POSITIVE_INFINITY;
 
 /** Reads one request from a client that Node's own parser might refuse. */
 export function collectRequest(socket: Socket, deadlineMs: number): Promise<Collected> {
@@ -16,20 +16,35 @@ export function collectRequest(socket: Socket, deadlineMs: number): Promise<Coll
     deadlineMs,
     patienceMs(text) {
       const message = splitMessage(text);
-      const { hasBlankLine, framing, body, startLine } = message;
-      if (hasBlankLine && Number(headerOf(message, "content-length")) > MAX_BODY_BYTES) return 0;
-      if (hasBlankLine && !wasToldToGoOn && framing === "short" && headerOf(message, "expect")) {
+      const wantsGoAhead = message.hasBlankLine && message.framing === "short" && headerOf(message, "expect");
+      if (wantsGoAhead && !wasToldToGoOn && !isTooLarge(message)) {
         wasToldToGoOn = true;
         socket.write("HTTP/1.1 100 Continue\r\n\r\n");
       }
-
-      const hasShot = findShot(message).ok;
-      if (framing === "short") return hasShot && body ? LONG_PAUSE_MS : Number.POSITIVE_INFINITY;
-      if (hasBlankLine && body === "") return hasShot || /^(GET|HEAD) |=/.test(startLine) ? 0 : LONG_PAUSE_MS;
-      if (hasBlankLine && framing === "whole") return 0;
-      if (!hasShot) return hasBlankLine ? LONG_PAUSE_MS : Number.POSITIVE_INFINITY;
-      if (body && framing === "whole") return 0;
-      return text.includes("\n") ? SHORT_PAUSE_MS : LONG_PAUSE_MS;
+      return patienceFor(message, text.includes("\n"));
     },
   });
+}
+
+export function isTooLarge(message: LooseMessage): boolean {
+  return message.body.length > MAX_BODY_BYTES || Number(headerOf(message, "content-length")) > MAX_BODY_BYTES;
+}
+
+function patienceFor(message: LooseMessage, hasWholeLine: boolean): number {
+  const { hasBlankLine, framing, body, startLine } = message;
+  const hasShot = findShot(message).ok;
+  // The first row that applies decides.
+  const rows: [applies: boolean, patienceMs: number][] = [
+    [hasBlankLine && isTooLarge(message), 0],
+    // It declares more than it has sent: a slow client, or one that counts wrongly.
+    [framing === "short", hasShot && body ? LONG_PAUSE_MS : UNTIL_DEADLINE],
+    // It has all that it declares.
+    [framing === "whole" && body !== "" && (hasBlankLine || hasShot), 0],
+    // The head is over, and it is clear that no body is to follow.
+    [hasBlankLine && body === "" && (hasShot || /^(GET|HEAD) |=/.test(startLine)), 0],
+    // Nothing frames it, so only a pause shows that the last number is whole.
+    [hasShot, hasWholeLine ? SHORT_PAUSE_MS : LONG_PAUSE_MS],
+    [hasBlankLine, LONG_PAUSE_MS],
+  ];
+  return rows.find(([applies]) => applies)?.[1] ?? UNTIL_DEADLINE;
 }
