@@ -25,7 +25,7 @@ const AT_ONCE = 200;
 const IDLE_MATCHES = 2000;
 const CPU = "CPU µs";
 const SCRIPTS = makeScripts(500);
-const LARGEST = { rows: 100, cols: 100, ships: Array.from({ length: 127 }, (_, ship) => 2 + (ship % 9)) };
+const LARGEST = { rows: 100, cols: 100, ships: Array.from({ length: 127 }, (_, ship) => 10 - Math.floor(ship / 15)) };
 const largeScripts = (): Script[] => makeScripts(1, LARGEST);
 
 /** What the stateless peers answer. It is long, so that they reconnect far less often than the gateway's players. */

@@ -35,6 +35,7 @@ export function seatOverTcp(
       reader.push(Buffer.from(bytes));
       if (!isWelcomed) isWelcomed = reader.read(parseWelcome) !== undefined;
       for (let message = reader.read(parseServerMessage); message; message = reader.read(parseServerMessage)) {
+        if (message.tag === "bye") throw new Error("a placement was refused");
         if (message.tag === "ok") resolve(socket);
         else onMessage(message);
       }

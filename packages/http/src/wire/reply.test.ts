@@ -37,6 +37,11 @@ test.each([
   [ok('{"result": "miss", "ships_hit": 1, "error": null}'), "miss"],
   [ok('{"isHit": true, "shipsSunk": 1}'), "hit"],
   [ok("hit=1, 4 ships left"), "hit"],
+  [ok("", "Outcome: hit=0\r\n"), "miss"],
+  [ok("", "Result: hit: 0\r\n"), "miss"],
+  [ok('{"response": "hit=1&sink=S"}'), "sunk3"],
+  [ok('{"result": {"hit": 0}}'), "miss"],
+  [ok("", "Message: hit nothing\r\n"), "unreadable"],
   [ok("Miss! Try again"), "miss"],
   [ok("Hit! Ship not sunk"), "hit"],
   [ok("Hit: 0 5"), "hit"],
@@ -90,6 +95,23 @@ test.each([
   ["HTTP/1.1 409 Conflict\r\n\r\nthe match is over. ada wins", 409],
 ])("with one hit to go, %j is %s", (text, outcome) => {
   expect(read(text, 1)).toBe(outcome);
+});
+
+test("the protocol's own words give their result under any name, in any place", () => {
+  const names = fc.constantFrom("Result", "Outcome", "Message", "Status", "Response", "X-Answer", "Hit", "Data");
+  const results = fc.constantFrom(["hit=0", "miss"], ["hit=1", "hit"], ["hit=1&sink=R", "sunk2"]);
+  fc.assert(
+    fc.property(names, results, (name, [words, outcome]) => {
+      const places = [
+        ok("", `${name}: ${words}\r\n`),
+        ok(`${name}: ${words}`),
+        ok(`{"${name}": "${words}"}`),
+        ok(`<${name}>${words}</${name}>`),
+      ];
+      expect(places.map((text) => read(text))).toEqual(Array(4).fill(outcome));
+    }),
+    { seed: 9, numRuns: 200 },
+  );
 });
 
 test("any text is read without a crash, and a cause never quotes it", () => {

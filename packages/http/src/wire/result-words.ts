@@ -3,9 +3,19 @@ import { accept, CLASSIC_SHIPS, type Outcome, type Result, refuse } from "@battl
 /** One thing that a reply says. A sink may leave the ship unnamed. */
 type Statement = { readonly isHit: boolean } | { readonly sunk: number | undefined };
 
-/** `hit=1`, `Hit: true`, `"sunk": "D"`, `<miss>1`, `result=hit`. A value stops where the next field is glued on. */
-const FIELD =
-  /([a-z_]{0,20}?)(hit|miss|s[iua]nk|result|outcome|status|response|message)(?:[_ -]?ship)?["']?[ \t]{0,4}([=:>])[ \t]{0,4}(?:b?["']|\[["']?){0,2}(\w*?)(?=(?<=\w)(?:hit|miss|s[iu]nk)|\W|$)([ ,]{1,2}\d)?/gi;
+/** `hit=1`, `Hit: true`, `"sunk": "D"`, `<miss>1`, `result=hit`. */
+const FIELD = new RegExp(
+  [
+    /(?<prefix>[a-z_]{0,20}?)(?<name>hit|miss|s[iua]nk|result|outcome|status|response|message)(?:[_ -]?ship)?/,
+    /["']?[ \t]{0,4}(?<separator>[=:>])[ \t]{0,4}(?:b?["']|\[["']?){0,2}/,
+    // A value stops where the next field is glued on, and is never the name of one, as in `Result: hit=0`.
+    /(?<value>\w*?)(?=(?<=\w)(?:hit|miss|s[iu]nk)|\W|$)(?! ?(?:=|: ?[01]\b))/,
+    /(?=(?<after>[ ,]{1,2}\d| [a-z])?)/,
+  ]
+    .map(({ source }) => source)
+    .join(""),
+  "gi",
+);
 const YES = /^(1|true|yes)$/i;
 const NO = /^(0|false|no)$/i;
 const RESULT_WORDS: Readonly<Record<string, Statement>> = {
@@ -44,23 +54,23 @@ export function findResult(text: string, sentence: string): Result<Outcome, "amb
   return accept(ship === undefined || another !== undefined ? { result: "sunk" } : { result: "sunk", ship });
 }
 
-/** `already_hit` and `shipsSunk` are other fields, and `Hit: 0 5` is a word and two coordinates. */
-function isField(prefix: string, separator: string, value: string, secondNumber: string | undefined): boolean {
+/** `already_hit` and `shipsSunk` are other fields, `Hit: 0 5` has coordinates, and `Result: hit nothing` is prose. */
+function isField({ prefix = "", separator, value = "", after = "" }: Partial<Record<string, string>>): boolean {
   const isGluedOn = separator === "=" && /^(OK|html|plain)$/.test(prefix);
-  return value !== "" && (isGluedOn || /^((is|was)_?)?$/i.test(prefix)) && (separator === "=" || !secondNumber);
+  const isOurs = isGluedOn || /^((is|was)_?)?$/i.test(prefix);
+  const goesOn = /\d/.test(after) ? separator !== "=" : after !== "" && resultWord(value.toLowerCase()).length > 0;
+  return value !== "" && isOurs && !goesOn;
 }
 
 function withoutFields(sentence: string): string {
-  return sentence.replaceAll(FIELD, (whole, prefix, _name, separator, value, second) =>
-    isField(prefix, separator, value, second) ? " " : whole,
-  );
+  return sentence.replaceAll(FIELD, (whole, ...rest) => (isField(rest.at(-1)) ? " " : whole));
 }
 
 function fieldsIn(text: string): Result<Statement[], "ambiguous"> {
   const statements: Statement[] = [];
-  for (const [, prefix = "", spelling = "", separator = "", value = "", second] of text.matchAll(FIELD)) {
-    const name = spelling.toLowerCase();
-    if (!isField(prefix, separator, value, second)) continue;
+  for (const { groups = {} } of text.matchAll(FIELD)) {
+    if (!isField(groups)) continue;
+    const [name, value] = [groups.name?.toLowerCase() ?? "", groups.value ?? ""];
     if (name === "hit" || name === "miss") {
       if (!YES.test(value) && !NO.test(value)) return refuse("ambiguous", `its ${name} field is neither 0 nor 1`);
       statements.push({ isHit: YES.test(value) === (name === "hit") });
