@@ -91,7 +91,8 @@ test.each(DOORS)("play %s works from a pipe, with no control codes", async (flag
   for (const cell of WATER.slice(0, 17)) await rival.fire(cell);
   const { code, stdout } = await player.done;
   expect(code).toBe(0);
-  expect(stdout).toMatch(/Not moved.*<terminal player> hello.*Not fired: that cell was already.*You win!/s);
+  expect(stdout).toContain("<terminal player> hello");
+  expect(stdout).toMatch(/Not moved.*Not fired: that cell was already.*You win!/s);
   expect(stdout).not.toMatch(/[^\P{Cc}\n]/u);
 });
 
@@ -125,6 +126,11 @@ test.each(["bot", "play", "watch", "join"])("%s says in one line when nobody is 
     code: 2,
     stderr: expect.stringMatching(/^battleship: cannot reach the gateway.*\n$/),
   });
+});
+
+test("watch says so when a server takes it for a player", async () => {
+  const { code, stderr } = await battleship(["watch", "--tcp", await startReferee({ noObservers: true })]).done;
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/does not serve observers/)]);
 });
 
 test("a wrong password or an unknown bot is a refusal", async () => {

@@ -38,7 +38,7 @@ export class Target {
     const { run, address, board } = this.#options;
     if (run === undefined) return sleep(this.#wasReached ? SETTLE_MS : 0);
     // A program that does not set SO_REUSEADDR cannot have the same port twice in a minute.
-    const wanted = this.#copy && run.includes("{port}") ? 0 : address.port;
+    const wanted = run.includes("{port}") ? 0 : address.port;
     await this.stop();
     this.endpoint = { ...address, port: await freePort(wanted) };
     this.#copy = new Copy();

@@ -33,7 +33,7 @@ async function run(quirks) {
 }
 
 const FAULTS = [
-  ["request", { read: (_, body) => parseShot("", body.startsWith("{") ? body : "") }, /--fire json/],
+  ["request", { read: (_, body) => parseShot("", body.startsWith("{") ? body : "") }, /fresh board.*--fire json/],
   [
     "reply-http",
     { frame: (status, body) => `HTTP/1.0 ${status} Whatever\r\nServer: mine\r\n${body}` },

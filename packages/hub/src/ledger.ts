@@ -4,14 +4,18 @@ import type { Batch, Journal, SeatChange } from "./journal.ts";
 import type { Room } from "./room.ts";
 import type { Table } from "./table.ts";
 
+/** Node accepts one connection a turn, so a commit for each turn would be a sync for each such client's shot. */
+const GATHER_MS = 2;
+const GATHER_TABLES = 32;
+
 export interface Commit {
   readonly seconds: number;
   readonly batches: ReadonlyMap<Table, Batch>;
 }
 
 /**
- * Keeps every answer behind the journal. What happens in one turn of the event loop shares one commit;
- * only then do the subjects emit and the waiting answers go out.
+ * Keeps every answer behind the journal. What happens in one turn of the event loop shares one commit, and
+ * a small one waits for the next turns while each brings more. Only then do the subjects emit and the waiting answers go out.
  */
 export class Ledger {
   /** Emits after each commit. */
@@ -24,6 +28,7 @@ export class Ledger {
   #batches = new Map<Table, MatchEvent[]>();
   #seats: SeatChange[] = [];
   #answers: (() => void)[] = [];
+  #hasGrown = false;
   #state: "clean" | "dirty" | "closed" | "failed" = "clean";
 
   constructor(journal: Journal, onAnswerError: (error: unknown) => void) {
@@ -61,9 +66,17 @@ export class Ledger {
   }
 
   #schedule(): void {
+    this.#hasGrown = true;
     if (this.#state !== "clean") return;
     this.#state = "dirty";
-    setImmediate(() => this.#flush());
+    const deadline = performance.now() + GATHER_MS;
+    const flushWhenQuiet = (): void => {
+      const isSmall = this.#batches.size < GATHER_TABLES;
+      if (isSmall && this.#hasGrown && performance.now() < deadline) setImmediate(flushWhenQuiet);
+      else this.#flush();
+      this.#hasGrown = false;
+    };
+    setImmediate(flushWhenQuiet);
   }
 
   #flush(): void {

@@ -47,7 +47,12 @@ export async function openTcpSession(server: Endpoint, venue: Venue): Promise<Se
 }
 
 export async function observeTcp(server: Endpoint, venue: Venue): Promise<Observable<News>> {
-  return (await connect(server, venue, "observer")).messages.pipe(mergeMap(interpreter()));
+  const client = await connect(server, venue, "observer");
+  if (client.welcome.role === 0) return client.messages.pipe(mergeMap(interpreter()));
+  client.close();
+  throw new Error(
+    `the server made us player ${client.welcome.role}, so it does not serve observers. It may need a restart.`,
+  );
 }
 
 /** Retells a server's messages as match events, so that the one fold serves here too. The server decides each turn. */

@@ -50,6 +50,8 @@ const OTHER_WORDINGS: readonly Wording[] = [
   { miss: "x={x}&y={y}&hit=0", hit: "x={x}&y={y}&hit=1", sink: "x={x}&y={y}&hit=1&sink={ship}" },
   { miss: '{"hit": 0}', hit: '{"hit": 1}', sink: '{"hit": 1, "sink": "{ship}"}' },
   { miss: "miss", hit: "hit", sink: "sunk {ship}" },
+  { miss: "Miss", hit: "Hit", sink: "Sunk {ship}" },
+  { ...PROTOCOL_WORDING, header: "result" },
   { miss: "0", hit: "1", sink: "1", header: "hit" },
 ];
 
@@ -94,7 +96,7 @@ export async function checkHttpClient(options: CheckOptions): Promise<ClientFind
         wording = await judgeRecords(findings, (answer) => fireOnce(run, answer));
     }
     const isWrong = findings.verdicts().some(({ status }) => status === "fail");
-    if (isWrong && findShot(splitMessage(request)).ok) advise(findings, wording ?? PROTOCOL_WORDING);
+    if (isWrong && findShot(splitMessage(request)).ok) advise(findings, wording);
   } finally {
     reception.close();
   }
@@ -181,7 +183,14 @@ async function judgeRecords(
   return undefined;
 }
 
-function advise(findings: ClientFindings, wording: Wording): void {
+function advise(findings: ClientFindings, wording: Wording | undefined): void {
+  if (!wording) {
+    const flags = "--reply-miss, --reply-hit, --reply-sink and --reply-header";
+    findings.remarks.push(
+      `It can fire through battleship join, but recorded none of the usual wordings. Give yours with ${flags}.`,
+    );
+    return;
+  }
   const flags =
     wording === PROTOCOL_WORDING ? [] : Object.entries(wording).map(([part, text]) => ` --reply-${part} '${text}'`);
   findings.remarks.push(`It can play all the same, at the port that this prints: battleship join${flags.join("")}`);

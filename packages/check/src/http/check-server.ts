@@ -236,6 +236,6 @@ function advise({ form }: Gunner, findings: ServerFindings, port: number): void 
   const isWrong = findings.verdicts().some(({ status }) => status === "fail");
   if (!isWrong || findings.hasFailed("hit") || findings.hasFailed("miss") || form === "query") return;
   findings.remarks.push(
-    `It can play all the same: battleship join --server ${port}${form === "both" ? "" : ` --fire ${form}`}`,
+    `It can play all the same, started on a fresh board: battleship join --server ${port}${form === "both" ? "" : ` --fire ${form}`}`,
   );
 }

@@ -5,7 +5,7 @@ import { isLoopback } from "@battleship/sockets";
 import type { Request } from "express";
 import { fireAt } from "../call.ts";
 import type { SeatOptions } from "../contract.ts";
-import { FOREIGN_HOST, type HttpRefusal } from "../wire/answer.ts";
+import type { HttpRefusal } from "../wire/answer.ts";
 import type { Reply } from "../wire/reply.ts";
 import { SHAPE_NAMES, type ShapeName } from "../wire/shapes.ts";
 import type { HttpContext } from "./context.ts";
@@ -41,8 +41,14 @@ export function vetServer(
     );
   }
   const isHere = isLoopback(host) || host === "localhost";
-  if (isHere && site.publicUrl) return refuse("forbidden", "a gateway with a public URL never calls its own machine");
-  if (isHere && named === undefined && !site.isLocal(request)) return FOREIGN_HOST;
+  if (isHere && site.publicUrl)
+    return refuse(
+      "forbidden",
+      "a gateway with a public URL never calls its own machine; send a board in place of a server",
+    );
+  if (isHere && named === undefined && !site.isLocal(request)) {
+    return refuse("foreign-host", "for a server on the gateway's own machine, join at localhost and through no proxy");
+  }
   if (isOwnPort(context, port)) return refuse("forbidden", `port ${port} is one of the gateway's own; choose another`);
   return accept({ host, port, fire });
 }
@@ -102,7 +108,7 @@ export class RemoteBoard {
         return called.value;
       }
       const mend = before
-        ? "It stopped at a request that it could not read: start it again, or join again and name its shape with fire."
+        ? "It stopped at a request that it could not read: start it again, or join again with --fire. `battleship check http-server --run` finds the shape."
         : "Start it, on an address that the gateway can reach.";
       this.trouble = `Cannot reach your server on port ${port}: ${called.message}. ${mend}`;
       await sleep(Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** tries), undefined, { ref: false });

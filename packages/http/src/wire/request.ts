@@ -21,7 +21,7 @@ export function collectRequest(socket: Socket, deadlineMs: number): Promise<Coll
         wasToldToGoOn = true;
         socket.write("HTTP/1.1 100 Continue\r\n\r\n");
       }
-      return patienceFor(message, text.includes("\n"));
+      return patienceFor(message, /\n| HTTP\/1\.\d/.test(text));
     },
   });
 }
