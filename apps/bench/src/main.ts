@@ -10,7 +10,7 @@ const { values, positionals } = parseArgs({
   options: {
     runs: { type: "string", default: "3" },
     seconds: { type: "string", default: "4" },
-    "warm-up": { type: "string", default: "5" },
+    "warm-up": { type: "string", default: "8" },
     only: { type: "string", default: "" },
   },
 });

@@ -1,7 +1,7 @@
 import { followMatch } from "@battleship/client";
 import { type Board, foldEvent, type MatchEvent, type MatchView, makeBoard } from "@battleship/core";
 import { useEffect, useState } from "preact/hooks";
-import { auditTime, tap } from "rxjs";
+import { audit, tap, timer } from "rxjs";
 import { GATEWAY } from "./route.ts";
 
 export interface Followed {
@@ -10,8 +10,9 @@ export interface Followed {
   readonly view: MatchView | undefined;
 }
 
-/** However fast the events come, the page is drawn at most this often. */
+/** However fast the events come, the page is drawn at most this often, and a large board less often. */
 const FRAME_MS = 30;
+const FRAME_MS_A_CELL = 0.05;
 const NOTHING_YET: Followed = { link: "connecting", events: [], view: undefined };
 
 export function useMatch(id: string): Followed {
@@ -27,7 +28,7 @@ export function useMatch(id: string): Followed {
           events.push(event);
           view = foldEvent(view, event);
         }),
-        auditTime(FRAME_MS),
+        audit(() => timer(Math.max(FRAME_MS, (view?.boards[0].marks.length ?? 0) * FRAME_MS_A_CELL))),
       )
       .subscribe({
         next: () => update({ events: events.slice(), view: view && snapshotOf(view) }),

@@ -4,9 +4,9 @@ import { type Random, randomBelow } from "./random.ts";
 import { fleetCells, type Rules } from "./rules.ts";
 
 /** Budgets in ship cells tried, so that a crowded board cannot stall the caller. */
-const REDRAW_BUDGET = 20_000;
+const REDRAW_BUDGET = 5000;
 const PACKING_BUDGET = 2_000_000;
-const STIRRING_BUDGET = 20_000;
+const STIRRING_BUDGET = 5000;
 
 /**
  * Draws uniformly from all legal fleets, by drawing the whole fleet again on any overlap. On a board

@@ -92,7 +92,7 @@ export class Ledger {
       return;
     }
     this.#state = "clean";
-    const seconds = (performance.now() - began) / 1000;
+    this.commits.next({ seconds: (performance.now() - began) / 1000, batches });
     publish(batches);
     for (const answer of answers) {
       try {
@@ -101,7 +101,6 @@ export class Ledger {
         this.#onAnswerError(error);
       }
     }
-    this.commits.next({ seconds, batches });
   }
 
   #commit(batches: ReadonlyMap<Table, Batch>, seats: readonly SeatChange[]): void {

@@ -3,7 +3,6 @@ import { Subject } from "rxjs";
 import type { Allowances, Guest } from "./guest.ts";
 import type { Batch } from "./journal.ts";
 import type { Seat } from "./seat.ts";
-import type { Table } from "./table.ts";
 
 export const PUBLIC_ROOM = "";
 
@@ -21,7 +20,7 @@ export class Room {
   readonly vs: string | undefined;
   /** All that its matches did in one turn of the event loop. */
   readonly events = new Subject<Batch>();
-  readonly tables = new Set<Table>();
+  openTables = 0;
   allowances: Allowances;
   /** Unpaired seats, and observers of the next match. Most rooms have none for most of their life. */
   #waiting: Set<Guest> | undefined;
@@ -35,7 +34,7 @@ export class Room {
   }
 
   get isEmpty(): boolean {
-    return !this.#waiting && this.tables.size === 0 && !this.events.observed;
+    return !this.#waiting && this.openTables === 0 && !this.events.observed;
   }
 
   /** The number that the next seat will have, if all before it get ready. */

@@ -52,7 +52,7 @@ export class Table implements Match {
   open(seats: readonly Seat[]): void {
     this.#seats = seats;
     this.#clock = setTimeout(() => this.#timeOut(), this.#hub.limits.turnMs).unref();
-    this.room.tables.add(this);
+    this.room.openTables++;
     this.#hub.tables.set(this.view.id, this);
   }
 
@@ -99,7 +99,7 @@ export class Table implements Match {
   #close(): void {
     this.#clock = undefined;
     this.#hub.ledger.whenDurable(() => {
-      this.room.tables.delete(this);
+      this.room.openTables--;
       this.#hub.tables.delete(this.view.id);
       this.events.complete();
       this.#hub.tidy(this.room);

@@ -27,7 +27,9 @@ export function watchRoom(hub: Hub, name: string): Watch {
   const histories: Iterable<Batch>[] = [];
   // A match that is over is not shown, so neither is the chat that may still follow it.
   const over = new Set<string>();
-  for (const { view, published } of room.tables) {
+  for (const table of hub.tables.values()) {
+    if (table.room !== room) continue;
+    const { view, published } = table;
     if (view.ended && view.ended.seq <= published) over.add(view.id);
     else histories.push(readPublished(hub, view.id, 0, published));
   }

@@ -24,6 +24,8 @@ export function openStore(folder: string): Store {
     const version = existsSync(path) ? inspect(path) : 0;
     const db = new DatabaseSync(touchPrivately(path));
     db.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+    // Commits rewrite the same few pages, so rarer checkpoints copy far less. Both figures are 16 MiB.
+    db.exec("PRAGMA wal_autocheckpoint = 4096; PRAGMA cache_size = 4096");
     if (version < MIGRATIONS.length) migrate(db, version);
     return {
       journal: new SqliteJournal(db),

@@ -39,11 +39,10 @@ export class Connection implements Occupant, NextObserver<Batch> {
     this.#hub = hub;
     this.#socket = socket;
     this.#outlet = new Outlet(socket, hub.limits.unsentBytes);
-    const gone = (): void => this.close();
     socket
       .on("data", (chunk) => this.#receive(chunk))
-      .on("error", gone)
-      .on("close", gone);
+      .on("error", socket.destroy)
+      .on("close", () => this.close());
   }
 
   expect<Message>(parser: Parser<Message>, handle: (message: Message) => void): void {
