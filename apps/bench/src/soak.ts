@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { CLASSIC } from "@battleship/core";
-import { playScript } from "./duels/duel.ts";
+import { playScript, seatAll } from "./duels/duel.ts";
 import { crossDuel, httpDuel } from "./duels/http.ts";
 import { tcpDuel } from "./duels/tcp.ts";
 import { Meter } from "./meter.ts";
@@ -61,27 +61,12 @@ const megabytes = (bytes: number): string => `${figure(bytes / 1e6)} MB`;
 const row = (what: string, value: string): void => console.log(`| ${what} | ${value} |`);
 
 async function playAllAtOnce(server: Server): Promise<void> {
-  let open = (): void => {};
-  const gate = new Promise<void>((resolve) => {
-    open = resolve;
-  });
-  const matches: Promise<void>[] = [];
-  while (matches.length < atOnce) {
-    const seated = Array.from(
-      { length: Math.min(LANES, atOnce - matches.length) },
-      () =>
-        new Promise<void>((resolve) =>
-          matches.push(playOne(server, `crowd-${begun}`, () => Promise.resolve(resolve()).then(() => gate))),
-        ),
-    );
-    await Promise.all(seated);
-  }
+  const setOff = await seatAll(atOnce, (gate) => playOne(server, `crowd-${begun}`, gate));
   row(
     `heap with ${figure(await metric(server, "battleship_matches_live"))} matches live`,
     megabytes(await server.heapBytes()),
   );
-  open();
-  await Promise.all(matches);
+  await setOff();
 }
 
 async function startMs(data: () => string): Promise<number> {

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { allCells, CLASSIC } from "@battleship/core";
 import { CROWD_SIZE, gatewayCrowd, gatherCrowd, type OpenCrowd } from "./crowd.ts";
-import { type Duel, freshRoom, keepPlaying, type OpenDuel } from "./duels/duel.ts";
+import { type Duel, freshRoom, keepPlaying, type OpenDuel, playScript, seatAll } from "./duels/duel.ts";
 import { crossDuel, httpDuel, type Manner, statelessDuel } from "./duels/http.ts";
 import { tcpDuel } from "./duels/tcp.ts";
 import { Meter, type Sample, type Timing } from "./meter.ts";
@@ -69,6 +69,18 @@ function shots(
   return on(start, (server, timing) => {
     const meter = new Meter();
     return meter.sample(server, keepPlaying(duelOf(server), scripts(), atOnce, meter, roomOf), timing);
+  });
+}
+
+/** One match each, all seated first. The window ends before the matches do. */
+function throng(matches: number): Entrant {
+  return on(gateway, async (server) => {
+    const meter = new Meter();
+    let seated = 0;
+    const setOff = await seatAll(matches, (gate) =>
+      playScript(overTcp(server), SCRIPTS[seated++ % SCRIPTS.length] ?? STATELESS, meter, freshRoom(), gate),
+    );
+    return meter.sample(server, setOff(), { warmUpSeconds: 4, seconds: 4 });
   });
 }
 
@@ -172,7 +184,7 @@ export const WORKS: Readonly<Record<string, Work>> = {
     entrants: {
       "TCP, 200 matches": shots(gateway, overTcp),
       "TCP, one match alone": shots(gateway, overTcp, 1),
-      "TCP, 5,000 matches": shots(gateway, overTcp, 5000),
+      "TCP, 5,000 matches": throng(5000),
       "TCP, 100×100 with 127 ships": shots(
         gatewayWithLargeRooms,
         overTcp,

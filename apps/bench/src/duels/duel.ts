@@ -16,6 +16,7 @@ export interface Pairing {
 /** `onResult` is called once a shot, when the next player could act on it. */
 export type OpenDuel = (pairing: Pairing, onResult: (result: Outcome["result"]) => void) => Promise<Duel>;
 
+const SEATED_AT_A_TIME = 200;
 let rooms = 0;
 
 export function freshRoom(): string {
@@ -73,4 +74,30 @@ export function keepPlaying(
     }
   });
   return Promise.all(lanes);
+}
+
+/**
+ * Seats that many matches before any fires, and gives the function that sets them off. A busy Node server accepts
+ * only one connection a turn of its loop, so matches that began as they came would never all be live at once.
+ */
+export async function seatAll(
+  count: number,
+  play: (gate: () => Promise<void>) => Promise<void>,
+): Promise<() => Promise<unknown>> {
+  let open = (): void => {};
+  const gate = new Promise<void>((resolve) => {
+    open = resolve;
+  });
+  const matches: Promise<void>[] = [];
+  const seatOne = (): Promise<void> =>
+    new Promise((seated) => {
+      matches.push(play(() => Promise.resolve(seated()).then(() => gate)));
+    });
+  while (matches.length < count) {
+    await Promise.all(Array.from({ length: Math.min(SEATED_AT_A_TIME, count - matches.length) }, seatOne));
+  }
+  return () => {
+    open();
+    return Promise.all(matches);
+  };
 }
