@@ -128,6 +128,15 @@ test.each(["bot", "play", "watch", "join"])("%s says in one line when nobody is 
   });
 });
 
+test("a TCP bot whose opponent resigns passes on the server's words, and has done its job", async () => {
+  const gateway = await gatewayProcess();
+  const seat = await gateway.seat({ name: "ada" });
+  const bot = battleship(["bot", "--tcp", gateway.tcpPort]);
+  await seat.fire(WATER[0]);
+  await seat.leave();
+  expect(await bot.done).toMatchObject({ code: 0, stdout: expect.stringMatching(/ada resigned.*1 undecided/s) });
+});
+
 test("watch says so when a server takes it for a player", async () => {
   const { code, stderr } = await battleship(["watch", "--tcp", await startReferee({ noObservers: true })]).done;
   expect([code, stderr]).toEqual([2, expect.stringMatching(/does not serve observers/)]);

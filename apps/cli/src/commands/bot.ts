@@ -29,6 +29,8 @@ export async function runBot(options: BotOptions): Promise<void> {
   let hasHinted = false;
 
   function count({ view, me, lastWords }: Played): string {
+    // A match that ends early is a result. A server that closes before any match is a failure.
+    if (!view) process.exitCode = EXIT.failed;
     if (!view?.ended?.winner || !me) {
       score.undecided++;
       return view?.ended
@@ -70,7 +72,6 @@ export async function runBot(options: BotOptions): Promise<void> {
     const mean = sinkings > 0 ? `; ${(shots / sinkings).toFixed(1)} shots a win` : "";
     if (won + lost + undecided > 0) say(`${won} won, ${lost} lost, ${undecided} undecided${mean}; seed ${seed}.`);
   }
-  if (score.won + score.lost === 0 && score.undecided > 0) process.exitCode = EXIT.failed;
 }
 
 async function loadStrategy(name: string): Promise<Chooser> {
