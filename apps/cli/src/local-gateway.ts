@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Gateway, startGateway } from "@battleship/gateway";
+import { DEFAULT_PASSWORD } from "@battleship/tcp/defaults";
 import { pino } from "pino";
 
 /** The build puts the page beside the command's own files. */
@@ -12,7 +13,14 @@ export const PAGE_FOLDER = fileURLToPath(new URL("web", import.meta.url));
 export async function withLocalGateway(work: (gateway: Gateway, url: URL) => Promise<void>): Promise<void> {
   const data = mkdtempSync(join(tmpdir(), "battleship-"));
   process.once("exit", () => rmSync(data, { recursive: true, force: true }));
-  const settings = { host: "127.0.0.1", tcpPort: 0, httpPort: 0, data, password: "xyzzy", pageFolder: PAGE_FOLDER };
+  const settings = {
+    host: "127.0.0.1",
+    tcpPort: 0,
+    httpPort: 0,
+    data,
+    password: DEFAULT_PASSWORD,
+    pageFolder: PAGE_FOLDER,
+  };
   const gateway = await startGateway(settings, pino({ level: "silent" }));
   try {
     await work(gateway, new URL(`http://${settings.host}:${gateway.httpPort}/`));

@@ -1,4 +1,6 @@
 import { SHAPE_NAMES } from "@battleship/http/shapes";
+import { DEFAULT_LIMITS } from "@battleship/hub/limits";
+import { DEFAULT_PASSWORD } from "@battleship/tcp/defaults";
 import { Argument, Command, Option } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import * as arg from "./arguments.ts";
@@ -27,6 +29,7 @@ function gatewayOption(): Option {
 }
 
 function addGateway(program: Command): void {
+  const { turnMs, placementMs, resumeMs } = DEFAULT_LIMITS;
   const levels = ["fatal", "error", "warn", "info", "debug", "trace", "silent"];
   program
     .command("gateway")
@@ -35,13 +38,20 @@ function addGateway(program: Command): void {
     .addOption(setting("--tcp-port <port>", "for CSE 132 clients; 0 picks a free port", arg.portOrAny, 3001))
     .addOption(setting("--http-port <port>", "for 10×10 clients, the page, the API and the feed", arg.portOrAny, 8080))
     .addOption(setting("--data <folder>", "where matches are kept", arg.filled, "./battleship-data"))
-    .addOption(setting("--password <text>", "of the CSE 132 hello", String, "xyzzy"))
+    .addOption(setting("--password <text>", "of the CSE 132 hello", String, DEFAULT_PASSWORD))
     .addOption(setting("--admin-token <text>", "for the referee's view; else made once and kept in --data", arg.filled))
     .addOption(setting("--rooms <file>", "a JSON list of rooms with their own rules, port or bot", arg.filled))
     .addOption(setting("--seat-ports <a-b>", "the ports that seats may have; else any free one", arg.portRange))
-    .addOption(setting("--turn-timeout <seconds>", "time for one shot", arg.seconds, 300))
-    .addOption(setting("--placement-timeout <seconds>", "time to place a fleet", arg.seconds, 120))
-    .addOption(setting("--resume-timeout <seconds>", "time for a TCP player with a key to come back", arg.seconds, 60))
+    .addOption(setting("--turn-timeout <seconds>", "time for one shot", arg.seconds, turnMs / 1000))
+    .addOption(setting("--placement-timeout <seconds>", "time to place a fleet", arg.seconds, placementMs / 1000))
+    .addOption(
+      setting(
+        "--resume-timeout <seconds>",
+        "time for a TCP player with a key to come back",
+        arg.seconds,
+        resumeMs / 1000,
+      ),
+    )
     .addOption(setting("--retain <days>", "delete finished matches at this age; else never", arg.days))
     .addOption(setting("--public-url <url>", "where users reach the gateway through a proxy", arg.httpUrl))
     .addOption(setting("--trust-proxy [addresses]", "believe X-Forwarded-For from these", arg.list).preset("loopback"))
@@ -132,7 +142,7 @@ function addPlayers(program: Command): void {
       .description(description)
       .addOption(new Option("--tcp <host:port>", "any CSE 132 server, in place of a gateway").argParser(arg.endpoint))
       .addOption(gatewayOption())
-      .option("--password <text>", "of the CSE 132 server", "xyzzy")
+      .option("--password <text>", "of the CSE 132 server", DEFAULT_PASSWORD)
       .option("--name <name>", "what others see")
       .option("--room <name>", "a room of the gateway");
   const vs = ["--vs <strategy>", "play the gateway's bot: random, hunt or density"] as const;
@@ -172,7 +182,7 @@ function addCheck(program: Command): void {
     .argument("[address]", "HOST:PORT of a server, or the PORT on which to await a client", arg.endpoint)
     .option("--board <file>", "for http-server: the fleet that it was started with")
     .option("--run <command>", "start a fresh copy of the program, in a scratch folder, whenever a case needs one")
-    .option("--password <text>", "of the CSE 132 hello", "xyzzy")
+    .option("--password <text>", "of the CSE 132 hello", DEFAULT_PASSWORD)
     .option("--timeout <seconds>", "the longest wait for one answer", arg.seconds, 5)
     .option("--wait <seconds>", "the longest wait for the program to start, or to connect", arg.seconds, 30)
     .option("--only <cases>", "report just these cases, with commas between", arg.list)

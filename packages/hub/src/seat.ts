@@ -5,7 +5,6 @@ import {
   checkLive,
   checkTarget,
   type Fleet,
-  isOnBoard,
   type LandedEvent,
   type MatchEvent,
   makeBoard,
@@ -234,7 +233,7 @@ export class Seat extends Guest {
     const over = table && checkLive(table.view);
     if (over) return over;
     if (!table && !this.isRegistered) return refuse("withdrawn", "the seat was given up");
-    if (ifBad === "refuse" && (table || !isOnBoard(room.rules, cell))) {
+    if (ifBad === "refuse") {
       const bad = checkTarget(table && player ? targetOf(table.view, player) : makeBoard(room.rules), cell);
       if (bad) return bad;
     }

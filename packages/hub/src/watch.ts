@@ -12,7 +12,6 @@ export interface Watch {
 
 export function watchTable(hub: Hub, table: Table, after = 0): Watch {
   const history = readPublished(hub, table.view.id, after, table.published);
-  if (table.isClosed && !hub.tables.has(table.view.id)) return { history, live: EMPTY };
   return { history, live: after > table.published ? without(table.events, ({ seq }) => seq <= after) : table.events };
 }
 

@@ -6,7 +6,7 @@ export interface DoormanOptions {
   readonly connectionsAnAddress: number;
   /** A trusted proxy speaks for many, so it has no limit. Nor has loopback. */
   isProxy(address: string): boolean;
-  onRefusal(door: string, address: string): void;
+  onRefusal(door: string): void;
 }
 
 export interface Door {
@@ -72,7 +72,7 @@ export class Doorman {
     const address = peerAddress(socket);
     const isCounted = !isLoopback(address) && !this.#options.isProxy(address);
     if (isCounted && (this.#perAddress.get(address) ?? 0) >= this.#options.connectionsAnAddress) {
-      this.#options.onRefusal(door.name, address);
+      this.#options.onRefusal(door.name);
       hangUp(socket.on("error", socket.destroy), door.refusal);
       return false;
     }

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import type { AddressInfo, Server } from "node:net";
+import { messageOf } from "@battleship/core";
 
 const CAUSES: Record<string, string> = {
   EADDRINUSE: "another program is using that port",
@@ -21,7 +22,7 @@ export function codeOf(error: unknown): string {
 
 /** A socket error in plain words. */
 export function causeOf(error: unknown): string {
-  return CAUSES[codeOf(error)] ?? (error instanceof Error ? error.message : String(error));
+  return CAUSES[codeOf(error)] ?? messageOf(error);
 }
 
 /** A whole class may connect in the same instant. */

@@ -145,7 +145,7 @@ export class Connection implements Occupant, NextObserver<Batch> {
   replace(): void {
     this.#guest = undefined;
     this.#seat = undefined;
-    this.close(this.#early ? { tag: "bye" } : notice("Another connection has taken this seat with its key."));
+    this.close(notice("Another connection has taken this seat with its key."));
   }
 
   close(lastWords?: ServerMessage, detail = ""): void {

@@ -1,6 +1,6 @@
 import { createServer, type Socket } from "node:net";
 import { type Cell, CLASSIC, type Fleet, landShot, makeBoard, type Outcome } from "@battleship/core";
-import { drawGrid, formOf, type SeatOptions, type SeatTicket } from "@battleship/http/contract";
+import { drawFleet, formOf, type SeatOptions, type SeatTicket } from "@battleship/http/contract";
 import { findShot, resultAnswer, serializeAnswer, splitMessage } from "@battleship/http/wire";
 import { listen } from "@battleship/sockets";
 import type { OpenDuel } from "./duel.ts";
@@ -63,8 +63,6 @@ function content(type: string, body: string): string {
   return `Content-Type: ${type}\r\nContent-Length: ${body.length}\r\n\r\n${body}`;
 }
 
-const EMPTY = makeBoard(CLASSIC);
-
 /** The stateless peers have no seats, and are given scripts that fit their one board. */
 export function statelessDuel(port: number, manner: Manner): OpenDuel {
   return async (_, onResult) => {
@@ -83,7 +81,7 @@ export function httpDuel(port: number, manner: Manner, door: "url" | "seat port"
       const seat = await caller.join({
         room,
         port: door === "seat port",
-        ...(server ? { server: { port: server.port } } : { board: drawGrid(EMPTY, fleet) }),
+        ...(server ? { server: { port: server.port } } : { board: drawFleet(fleet) }),
       });
       seats.push(seat.port ? { path: "/", caller: new Caller(seat.port) } : { path: seat.path, caller });
     }
@@ -107,7 +105,7 @@ export function crossDuel(tcpPort: number, httpPort: number): OpenDuel {
       if (message.tag === "PlayerFires" && message.player === 1) onResult(resultOf(message));
     });
     const caller = new Caller(httpPort);
-    const { path } = await caller.join({ room, board: drawGrid(EMPTY, fleets[1]) });
+    const { path } = await caller.join({ room, board: drawFleet(fleets[1]) });
     return {
       fire: (player, cell) => (player === 1 ? move(socket, cell) : caller.fire(path, cell, "query", onResult)),
       close() {

@@ -1,6 +1,7 @@
 import { STRATEGIES } from "@battleship/bots";
 import { followRoom } from "@battleship/client";
 import { seededRandom } from "@battleship/core";
+import { DEFAULT_PASSWORD } from "@battleship/tcp/defaults";
 import { playMatch } from "../bot-match.ts";
 import { interrupted } from "../exit.ts";
 import { withLocalGateway } from "../local-gateway.ts";
@@ -14,7 +15,7 @@ export function runDemo({ pace, seed = Date.now() }: { readonly pace: number; re
   return withLocalGateway(async ({ tcpPort }, gateway) => {
     const screen = new Screen();
     screen.heading(`Also in a browser: ${gateway.href}#/follow`);
-    const venue = { gateway, password: "xyzzy" };
+    const venue = { gateway, password: DEFAULT_PASSWORD };
     const overTcp = await openSession({ ...venue, name: "TCP bot", tcp: { host: gateway.hostname, port: tcpPort } });
     const overHttp = await openSession({ ...venue, name: "HTTP bot" });
 

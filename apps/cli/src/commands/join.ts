@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import { type Seat, type SeatOptions, takeSeat } from "@battleship/client";
-import { CLASSIC, makeBoard, messageOf, ofPlayer } from "@battleship/core";
-import { drawGrid, readOwnBoard } from "@battleship/http/boards";
+import { messageOf, ofPlayer } from "@battleship/core";
+import { drawFleet, readOwnBoard } from "@battleship/http/boards";
 import { PROTOCOL_WORDING, type ShapeName } from "@battleship/http/contract";
 import type { Endpoint } from "@battleship/sockets";
 import { catchError, distinctUntilChanged, EMPTY, exhaustMap, from, interval, type Subscription } from "rxjs";
@@ -64,7 +64,7 @@ function seatOptionsOf(options: JoinOptions): SeatOptions {
     room,
     vs,
     port: true,
-    board: board && drawGrid(makeBoard(CLASSIC), orRefuse(readOwnBoard(board)).fleet),
+    board: board && drawFleet(orRefuse(readOwnBoard(board)).fleet),
     server: server && {
       port: server.port,
       fire,

@@ -1,6 +1,6 @@
 import { followMatch, GatewayError, type Seat, takeSeat } from "@battleship/client";
-import { CLASSIC, foldEvent, type MatchEvent, type MatchView, makeBoard, type Player } from "@battleship/core";
-import { drawGrid } from "@battleship/http/contract";
+import { CLASSIC, foldEvent, type MatchEvent, type MatchView, type Player } from "@battleship/core";
+import { drawFleet } from "@battleship/http/contract";
 import { concatMap, defer, from, mergeMap, Observable, of, tap } from "rxjs";
 import type { News, Session, Venue } from "./session.ts";
 
@@ -10,7 +10,7 @@ export function openHttpSession({ gateway, name, room, vs }: Venue): Session {
   return {
     rules: CLASSIC,
     play(fleet) {
-      seat = takeSeat(gateway, { name, room, vs, board: drawGrid(makeBoard(CLASSIC), fleet) });
+      seat = takeSeat(gateway, { name, room, vs, board: drawFleet(fleet) });
       return from(seat).pipe(
         concatMap((taken) => followSeat(gateway, taken)),
         tap((news) => {

@@ -1,6 +1,6 @@
 import { getRoom, type Seat, takeSeat } from "@battleship/client";
-import { CLASSIC, makeBoard, messageOf, randomFleet } from "@battleship/core";
-import { drawGrid } from "@battleship/http/contract";
+import { CLASSIC, messageOf, randomFleet } from "@battleship/core";
+import { drawFleet } from "@battleship/http/contract";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { GATEWAY } from "../route.ts";
@@ -18,7 +18,7 @@ export function Setup({ room, onSeat }: { readonly room: string | undefined; onS
     const [name = "", vs, inRoom] = ["name", "vs", "room"].map((field) => String(form.get(field) ?? "") || undefined);
     localStorage.setItem(NAME_KEY, name);
     setRequest({ isPending: true });
-    const options = { name: name || "browser player", vs, room: inRoom, board: drawGrid(makeBoard(CLASSIC), fleet) };
+    const options = { name: name || "browser player", vs, room: inRoom, board: drawFleet(fleet) };
     takeSeat(GATEWAY, options).then(onSeat, (error) => setRequest({ trouble: messageOf(error) }));
   }
 

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Cell, CLASSIC, isSameCell, makeBoard, refuse, type Shot } from "@battleship/core";
-import { drawGrid, OPPONENT_BOARD_FILE } from "@battleship/http/boards";
+import { type Cell, isSameCell, refuse, type Shot } from "@battleship/core";
+import { drawFleet, OPPONENT_BOARD_FILE } from "@battleship/http/boards";
 import {
   type Answer,
   collectRequest,
@@ -37,7 +37,7 @@ export const HTTP_CLIENT_CASES = {
 type ClientFindings = Findings<keyof typeof HTTP_CLIENT_CASES>;
 
 const CELL: Cell = { row: 7, col: 5 };
-const BLANK = drawGrid(makeBoard(CLASSIC));
+const BLANK = drawFleet([]);
 const EXPECTED = "POST /?x=5&y=7 HTTP/1.1, or POST / with the body x=5&y=7";
 
 /** What clients that cannot read the protocol's reply usually want in its place. */

@@ -1,4 +1,4 @@
-import { type Board, type Cell, type Fleet, markOf, squaresOf } from "@battleship/core";
+import { type Board, type Cell, CLASSIC, type Fleet, makeBoard, markOf, squaresOf } from "@battleship/core";
 import type { GridRow } from "./grid.ts";
 
 /** Ten lines of ten characters. */
@@ -6,6 +6,11 @@ export function drawGrid(board: Board, fleet?: Fleet | null): string {
   return squaresOf(board, fleet)
     .map((row) => `${row.map((square) => markOf(board.rules, square)).join("")}\n`)
     .join("");
+}
+
+/** The board file of a fleet that nobody has fired on. */
+export function drawFleet(fleet: Fleet): string {
+  return drawGrid(makeBoard(CLASSIC), fleet);
 }
 
 export interface MarkedCell extends Cell {

@@ -1,4 +1,4 @@
 export * from "./disk.ts";
-export { drawGrid } from "./drawing.ts";
+export { drawFleet, drawGrid } from "./drawing.ts";
 export * from "./opponent-board.ts";
 export * from "./own-board.ts";

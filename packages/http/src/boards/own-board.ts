@@ -11,7 +11,7 @@ import {
   placementCells,
   type Result,
 } from "@battleship/core";
-import { cellsOf, drawGrid, isShotMark, type MarkedCell } from "./drawing.ts";
+import { cellsOf, drawFleet, drawGrid, isShotMark, type MarkedCell } from "./drawing.ts";
 import { badBoard, type GridRow, LINE_BREAK, parseGrid, WATER } from "./grid.ts";
 
 /** What `own_board.txt` holds. */
@@ -27,7 +27,7 @@ const ORDER_LINE = /^\s*#\s*Shots in order\b.*/im;
 export function makeOwnBoard({ fleet, board }: OwnBoard): string {
   const grid = drawGrid(board, fleet);
   if (board.shots.length === 0) return grid;
-  const untouched = drawGrid(makeBoard(CLASSIC), fleet).replaceAll(/^(?=.)/gm, "# ");
+  const untouched = drawFleet(fleet).replaceAll(/^(?=.)/gm, "# ");
   const order = board.shots.map(({ row, col }) => `${col},${row}`).join(" ");
   return `${grid}# X is a hit and O a miss. The fleet as it was placed:\n${untouched}# Shots in order, as x,y: ${order}\n`;
 }

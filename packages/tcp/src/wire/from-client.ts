@@ -2,8 +2,6 @@ import type { Cell, Fleet } from "@battleship/core";
 import type { Parser, Reader } from "./reader.ts";
 import { Writer } from "./writer.ts";
 
-export const DEFAULT_PASSWORD = "xyzzy";
-
 export interface Hello {
   readonly name: string;
   readonly password: string;

@@ -1,3 +1,4 @@
+export * from "./defaults.ts";
 export * from "./from-client.ts";
 export * from "./from-server.ts";
 export * from "./reader.ts";
