@@ -17,9 +17,18 @@ export function exitCodeOf(error: unknown): number {
   return error instanceof Error && "isRefusal" in error && error.isRefusal ? EXIT.refused : EXIT.failed;
 }
 
-/** Resolves at Ctrl-C or SIGTERM, so that a command can tidy up. A second signal ends the process as usual. */
-export function interrupted(): Promise<void> {
+/** Ctrl-C, `kill`, a closed terminal, and Ctrl-Break on Windows. */
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"] as const;
+
+/** Resolves at a signal to stop, so that a command can tidy up. A second Ctrl-C ends the process as usual. */
+export function signalled(): Promise<void> {
   return new Promise((resolve) => {
-    process.once("SIGINT", () => resolve()).once("SIGTERM", () => resolve());
+    // A closing terminal may send SIGHUP twice, once itself and once through its shell.
+    for (const signal of STOP_SIGNALS) process[signal === "SIGHUP" ? "on" : "once"](signal, () => resolve());
   });
+}
+
+/** As `signalled`, and also when nobody reads the command's output any more, as after `| head`. */
+export function interrupted(): Promise<void> {
+  return Promise.race([signalled(), new Promise<void>((resolve) => process.stdout.once("error", () => resolve()))]);
 }

@@ -14,8 +14,15 @@ async function run(args: readonly string[]): Promise<unknown> {
   return runClient({ host, port: Number(port) }, { row: Number(y), col: Number(x) }, CLIENT_DEFAULTS);
 }
 
-// A reader that has had enough, such as `head`, is no failure.
-process.stdout.on("error", () => process.exit(EXIT.done));
+/** What a write gets when its reader has had enough, as `head` does, or when its terminal has closed. */
+const READER_LEFT = ["EPIPE", "EIO"];
+
+process.stderr.on("error", () => {});
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (READER_LEFT.includes(error.code ?? "") || process.exitCode) return;
+  warn(`cannot write the output: ${error.message}`);
+  process.exitCode = EXIT.failed;
+});
 
 run(process.argv.slice(2))
   .catch((error) => {
@@ -23,4 +30,4 @@ run(process.argv.slice(2))
     process.exitCode = exitCodeOf(error);
   })
   // Idle connections and a terminal's input would keep a finished command alive.
-  .finally(() => process.stdout.write("", () => process.exit()));
+  .finally(() => process.stdout.write("", () => setImmediate(() => process.exit())));

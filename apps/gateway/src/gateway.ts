@@ -4,7 +4,7 @@ import { STRATEGY_NAMES } from "@battleship/bots";
 import { messageOf } from "@battleship/core";
 import { type HttpContext, SeatDesk } from "@battleship/http";
 import { DEFAULT_LIMITS, Hub, PUBLIC_ROOM, recover } from "@battleship/hub";
-import { causeOf, Doorman, isLoopback, listen, Site } from "@battleship/sockets";
+import { ConnectionRegistry, causeOf, isLoopback, listen, Site } from "@battleship/sockets";
 import { openStore } from "@battleship/store";
 import { awaitReturningPlayers, makeTcpServer } from "@battleship/tcp";
 import type { Logger } from "pino";
@@ -42,7 +42,7 @@ export async function startGateway(settings: Settings, log: Logger): Promise<Gat
   const store = openStore(settings.data);
   const limits = { ...DEFAULT_LIMITS, ...settings.limits };
   const hub = new Hub({ journal: store.journal, limits, log, rooms, strategies: STRATEGY_NAMES });
-  const doorman = new Doorman({
+  const connections = new ConnectionRegistry({
     connectionsAnAddress: limits.connectionsAnAddress,
     isProxy: (address) => site.isProxy(address),
     onRefusal: (door) => hub.refusals.next({ protocol: door, code: "too-many-connections" }),
@@ -50,14 +50,14 @@ export async function startGateway(settings: Settings, log: Logger): Promise<Gat
   // By default RxJS lets one subscriber's error end the process.
   rxjs.onUnhandledError = (err) => log.error({ err }, "a subscriber failed");
   logMatches(hub);
-  const metrics = collectMetrics(hub, doorman);
+  const metrics = collectMetrics(hub, connections);
   const stopPruning = retainDays === undefined ? undefined : retain(store.journal, retainDays, log);
 
   let isClosed = false;
   function close(): void {
     if (isClosed) return;
     isClosed = true;
-    doorman.closeAll();
+    connections.closeAll();
     metrics.stop();
     stopPruning?.();
     store.close();
@@ -72,7 +72,7 @@ export async function startGateway(settings: Settings, log: Logger): Promise<Gat
     const adminToken = settings.adminToken ?? keptAdminToken(settings.data);
     const hasWalkUp = isLoopback(host) && !site.publicUrl;
     const isAdmin: HttpContext["isAdmin"] = (request) => carriesToken(request, adminToken);
-    const context: HttpContext = { hub, site, doorman, host, seatPorts: settings.seatPorts, hasWalkUp, isAdmin };
+    const context: HttpContext = { hub, site, connections, host, seatPorts: settings.seatPorts, hasWalkUp, isAdmin };
 
     // Each protocol takes up its own seats as they are recovered.
     const desk = new SeatDesk(context);
@@ -82,7 +82,7 @@ export async function startGateway(settings: Settings, log: Logger): Promise<Gat
     await desk.reopenPorts();
 
     const listenTcp = (room: string, port: number, mend: string): Promise<number> =>
-      listen(makeTcpServer({ hub, password, room }, doorman), port, host, mend);
+      listen(makeTcpServer({ hub, password, room }, connections), port, host, mend);
     const tcpPort = await listenTcp(PUBLIC_ROOM, settings.tcpPort, "Choose another with --tcp-port.");
     const roomPorts = new Map<string, number>();
     for (const { name, tcpPort: port } of rooms) {

@@ -1,7 +1,7 @@
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { ofPlayer, PROTOCOLS, type Protocol } from "@battleship/core";
 import type { Hub } from "@battleship/hub";
-import type { Doorman } from "@battleship/sockets";
+import type { ConnectionRegistry } from "@battleship/sockets";
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
 
 const DELAY_SAMPLE_MS = 20;
@@ -11,7 +11,7 @@ export interface Metrics {
   stop(): void;
 }
 
-export function collectMetrics(hub: Hub, doorman: Doorman): Metrics {
+export function collectMetrics(hub: Hub, connections: ConnectionRegistry): Metrics {
   const registry = new Registry();
   const about = (name: string, help: string, ...labelNames: string[]) => ({
     name,
@@ -39,7 +39,7 @@ export function collectMetrics(hub: Hub, doorman: Doorman): Metrics {
     });
   }
 
-  census("battleship_connections", "Open connections.", ["tcp", "http", "feed"], () => doorman.doorsInUse());
+  census("battleship_connections", "Open connections.", ["tcp", "http", "feed"], () => connections.doorsInUse());
   census("battleship_seats", "Seats in memory.", PROTOCOLS, () => [...hub.seats].map((seat) => seat.protocol));
   gauge(
     "battleship_matches_live",

@@ -36,7 +36,7 @@ export function makeWeb({ context, desk, registry, pageFolder, tcpPortOf }: WebO
   server: Server;
   feed: Feed;
 } {
-  const { hub, site, doorman } = context;
+  const { hub, site, connections } = context;
   const { reply, deny } = makeAnswering(context);
   const app = makeApp();
 
@@ -70,9 +70,9 @@ export function makeWeb({ context, desk, registry, pageFolder, tcpPortOf }: WebO
   const feed = new Feed(hub, site);
   const server = makeHttpServer(app, hub.limits.helloMs, HINT);
   server.on("upgrade", (request, socket, head) => {
-    doorman.rename(request.socket, "feed");
+    connections.rename(request.socket, "feed");
     feed.upgrade(request, socket, head);
   });
-  doorman.guard(server, { name: "http", refusal: TOO_MANY_CONNECTIONS });
+  connections.guard(server, { name: "http", refusal: TOO_MANY_CONNECTIONS });
   return { server, feed };
 }

@@ -5,8 +5,8 @@ import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { drawGrid } from "@battleship/boards";
 import { allCells, CLASSIC, makeBoard, shipAt } from "@battleship/core";
-import { drawGrid } from "@battleship/http/boards";
 import { listen } from "@battleship/sockets";
 import {
   makeClientMessage,

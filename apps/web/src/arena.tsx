@@ -11,7 +11,7 @@ import {
   type ShotEvent,
   targetOf,
 } from "@battleship/core";
-import { FleetTally, Grid, type GridProps } from "@battleship/look";
+import { FleetTally, Grid, type GridProps } from "@battleship/ui";
 import type { VNode } from "preact";
 import { PlayerName } from "./parts.tsx";
 

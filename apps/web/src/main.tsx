@@ -1,4 +1,4 @@
-import "@battleship/look/theme.css";
+import "@battleship/ui/theme.css";
 import "./page.css";
 import { render, type VNode } from "preact";
 import { Lobby } from "./lobby.tsx";

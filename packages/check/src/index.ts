@@ -10,7 +10,7 @@ import { checkTcpServer } from "./tcp/check-server.ts";
 import { TCP_SERVER_CASES } from "./tcp/server-cases.ts";
 
 export type { CheckOptions } from "./options.ts";
-export * from "./report.ts";
+export { reportAsJUnit, reportAsLines } from "./report.ts";
 
 type Found = Pick<Findings<string>, "verdicts" | "remarks" | "unfinished">;
 

@@ -1,15 +1,15 @@
 import { on } from "node:events";
 import { createServer, type Socket } from "node:net";
 import { listen } from "@battleship/sockets";
-import type { Copy } from "./copy.ts";
 import { Absent } from "./findings.ts";
 import type { CheckOptions } from "./options.ts";
+import type { RunningProgram } from "./running-program.ts";
 
 /** A port on which a student's client is awaited. */
 export interface Reception {
   readonly port: number;
   /** The next connection. With a copy, it gives up as soon as that has ended. */
-  next(copy?: Copy): Promise<Socket>;
+  next(copy?: RunningProgram): Promise<Socket>;
   close(): void;
 }
 

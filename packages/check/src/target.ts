@@ -4,9 +4,9 @@ import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Result } from "@battleship/core";
 import { authorityOf, type Endpoint, listen } from "@battleship/sockets";
-import { Copy } from "./copy.ts";
 import { Absent } from "./findings.ts";
 import type { CheckOptions } from "./options.ts";
+import { RunningProgram } from "./running-program.ts";
 
 const RETRY_MS = 50;
 const SETTLE_MS = 100;
@@ -16,7 +16,7 @@ const BOARD_FILE = "own_board.txt";
 export class Target {
   endpoint: Endpoint;
   readonly #options: CheckOptions;
-  #copy: Copy | undefined;
+  #copy: RunningProgram | undefined;
   #isStarting = false;
   #wasReached = false;
 
@@ -41,7 +41,7 @@ export class Target {
     const wanted = run.includes("{port}") ? 0 : address.port;
     await this.stop();
     this.endpoint = { ...address, port: await freePort(wanted) };
-    this.#copy = new Copy();
+    this.#copy = new RunningProgram();
     for (const name of board ? [BOARD_FILE, basename(board)] : []) {
       rmSync(join(this.#copy.folder, name), { force: true });
       copyFileSync(board ?? "", join(this.#copy.folder, name));

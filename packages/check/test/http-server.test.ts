@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { drawGrid } from "@battleship/boards";
 import { CLASSIC, checkTarget, landShot, makeBoard, randomFleet, seededRandom } from "@battleship/core";
-import { drawGrid } from "@battleship/http/boards";
 import { makeResult, parseShot, splitMessage } from "@battleship/http/wire";
 import { expect, test } from "vitest";
 import { scratch, studentServer } from "../../../apps/gateway/test/rig.ts";

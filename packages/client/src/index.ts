@@ -23,7 +23,16 @@ export type {
 } from "@battleship/core";
 export { CLASSIC, foldEvent, MARK, makeBoard, mayFire, recordShot, seededRandom, targetOf } from "@battleship/core";
 export type { SeatOptions, SeatState, SeatTicket } from "@battleship/http/contract";
-export * from "./follow.ts";
-export * from "./matches.ts";
+export { type FollowOptions, followMatch, followRoom } from "./follow.ts";
+export {
+  getEvents,
+  getFleets,
+  getMatch,
+  getRoom,
+  listMatches,
+  type MatchFilter,
+  type MatchPage,
+  type RoomInfo,
+} from "./matches.ts";
 export { GatewayError } from "./request.ts";
-export * from "./seat.ts";
+export { openSeat, type Seat, takeSeat } from "./seat.ts";

@@ -1,13 +1,44 @@
-export * from "./board.ts";
-export * from "./cell.ts";
-export * from "./claim.ts";
-export * from "./events.ts";
-export * from "./fleet.ts";
-export * from "./match.ts";
-export * from "./narration.ts";
-export * from "./placing.ts";
-export * from "./random.ts";
-export * from "./result.ts";
-export * from "./rules.ts";
-export * from "./squares.ts";
-export * from "./view.ts";
+export {
+  type Board,
+  checkTarget,
+  earlierShot,
+  isHit,
+  landShot,
+  MARK,
+  makeBoard,
+  type Outcome,
+  recordShot,
+  type Shot,
+  shipsAfloat,
+  strike,
+} from "./board.ts";
+export { allCells, type Cell, cellAtIndex, indexOfCell, isOnBoard, isSameCell, type Size } from "./cell.ts";
+export {
+  type AimedEvent,
+  type ChatEvent,
+  type ChatLine,
+  type Contestant,
+  END_REASONS,
+  type EndedEvent,
+  type Ending,
+  type LandedEvent,
+  type MatchEvent,
+  ofPlayer,
+  opponentOf,
+  type Pair,
+  type Player,
+  PROTOCOLS,
+  type Protocol,
+  type ShotEvent,
+  type Stamp,
+  type StartedEvent,
+} from "./events.ts";
+export { checkFleet, type Fleet, isSameFleet, type Placement, placementCells, shipAt, shipCells } from "./fleet.ts";
+export { type Command, checkLive, decide, type Match, type Rejection, startMatch } from "./match.ts";
+export { describeEnding, describeOutcome } from "./narration.ts";
+export { packFleet, randomFleet } from "./placing.ts";
+export { type Random, randomBelow, seededRandom } from "./random.ts";
+export { accept, messageOf, type Refusal, type Result, refuse } from "./result.ts";
+export { CLASSIC, CLASSIC_SHIPS, fleetCells, isClassic, type Rules, shipName } from "./rules.ts";
+export { markOf, type Square, squaresOf } from "./squares.ts";
+export { foldEvent, foldEvents, type MatchSummary, type MatchView, mayFire, summarize, targetOf } from "./view.ts";

@@ -1,1 +1,1 @@
-export * from "./server.ts";
+export { Feed } from "./server.ts";

@@ -5,7 +5,7 @@ import { type Hub, PUBLIC_ROOM, type Watch, watchMatch, watchRoom } from "@battl
 import { hangUp, type Site } from "@battleship/sockets";
 import { WebSocketServer } from "ws";
 import { CLOSE } from "./close-codes.ts";
-import { Courier } from "./courier.ts";
+import { FrameBatcher } from "./frame-batcher.ts";
 import { keepAlive } from "./heartbeat.ts";
 import { spectate } from "./spectator.ts";
 
@@ -18,7 +18,7 @@ type Choice = Result<() => Watch | undefined, keyof typeof STATUS>;
 export class Feed {
   readonly #hub: Hub;
   readonly #site: Site;
-  readonly #courier = new Courier();
+  readonly #batcher = new FrameBatcher();
   readonly #server: WebSocketServer;
 
   constructor(hub: Hub, site: Site) {
@@ -42,13 +42,13 @@ export class Feed {
       webSocket.on("error", () => this.#hub.refusals.next({ protocol: "feed", code: "bad-frame" }));
       keepAlive(webSocket, request.socket, this.#hub.limits.pingMs);
       const watch = choice.value();
-      if (watch) spectate(this.#hub, this.#courier, watch, webSocket, socket);
+      if (watch) spectate(this.#hub, this.#batcher, watch, webSocket, socket);
       else webSocket.close(CLOSE.matchOver, "the match is no longer kept");
     });
   }
 
   stop(): void {
-    this.#courier.deliver();
+    this.#batcher.deliver();
     for (const webSocket of this.#server.clients) webSocket.close(CLOSE.stopping, "the gateway is stopping");
   }
 

@@ -1,9 +1,9 @@
 import type { Duplex } from "node:stream";
 import type { Hub, Watch } from "@battleship/hub";
-import { Outlet } from "@battleship/sockets";
+import { BoundedWriter } from "@battleship/sockets";
 import type { WebSocket } from "ws";
 import { CLOSE } from "./close-codes.ts";
-import { type Courier, frameOf } from "./courier.ts";
+import { type FrameBatcher, frameOf } from "./frame-batcher.ts";
 
 /**
  * Sends one spectator the history and then the live events. Frames are written straight to the socket,
@@ -11,21 +11,21 @@ import { type Courier, frameOf } from "./courier.ts";
  */
 export function spectate(
   hub: Hub,
-  courier: Courier,
+  batcher: FrameBatcher,
   { history, live }: Watch,
   webSocket: WebSocket,
   socket: Duplex,
 ): void {
-  const outlet = new Outlet(socket, hub.limits.unsentBytes);
+  const writer = new BoundedWriter(socket, hub.limits.unsentBytes);
   const isOpen = (): boolean => webSocket.readyState === webSocket.OPEN;
 
   function close(code: number, reason: string): void {
-    outlet.shut();
+    writer.shut();
     webSocket.close(code, reason);
   }
 
   function send(frame: Buffer): void {
-    if (!isOpen() || outlet.send(frame)) return;
+    if (!isOpen() || writer.send(frame)) return;
     hub.refusals.next({ protocol: "feed", code: "slow-reader" });
     close(CLOSE.tooSlow, "too much was left unread; resume with ?match=ID&after=SEQ");
   }
@@ -37,15 +37,15 @@ export function spectate(
     }
   }
 
-  const caughtUp = outlet.replay(pastFrames()).catch((err) => {
+  const caughtUp = writer.replay(pastFrames()).catch((err) => {
     hub.log.error({ err }, "a match could not be read for a spectator");
     close(CLOSE.failed, "the journal could not be read");
   });
   const subscription = live.subscribe({
-    next: (batch) => courier.post(send, batch),
+    next: (batch) => batcher.post(send, batch),
     async complete() {
       await caughtUp;
-      courier.deliver();
+      batcher.deliver();
       close(CLOSE.matchOver, "the match is over");
     },
   });

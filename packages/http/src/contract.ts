@@ -3,7 +3,6 @@ import type { ChatLine, Contestant, Ending, Fleet, Pair, Player, Shot } from "@b
 import type { ShapeName } from "./wire/shapes.ts";
 import type { Wording } from "./wire/wording.ts";
 
-export { drawFleet } from "./boards/drawing.ts";
 export { formOf, SHAPE_NAMES, type ShapeName } from "./wire/shapes.ts";
 export { PROTOCOL_WORDING, parseResult, type Wording } from "./wire/wording.ts";
 

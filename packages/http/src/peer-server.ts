@@ -1,21 +1,15 @@
 import type { Server } from "node:http";
+import { makeOwnBoard, type OwnBoard } from "@battleship/boards";
+import { readOpponentBoard, writeBoard } from "@battleship/boards/files";
 import type { Shot } from "@battleship/core";
 import { checkTarget, earlierShot, landShot, makeBoard, messageOf, refuse } from "@battleship/core";
 import { Site } from "@battleship/sockets";
-import { makeOwnBoard, type OwnBoard, readOpponentBoard, writeBoard } from "./boards/index.ts";
-import { boardAnswer } from "./serving/board-page.tsx";
-import {
-  answerRefusal,
-  BOARD_PAGE,
-  type Deny,
-  explainErrors,
-  readBody,
-  refuseTheRest,
-  shotOf,
-} from "./serving/requests.ts";
-import { securityHeaders } from "./serving/security.ts";
+import { boardAnswer } from "./pages/board-page.tsx";
+import { boardPages } from "./serving/pages.ts";
+import { answerRefusal, type Deny, explainErrors, readBody, refuseTheRest, shotOf } from "./serving/requests.ts";
+import { sendAnswer } from "./serving/send.ts";
 import { makeApp, makeHttpServer } from "./serving/server.ts";
-import { FOREIGN_PAGE, refusalAnswer, resultAnswer, sendAnswer } from "./wire/answer.ts";
+import { FOREIGN_PAGE, refusalAnswer, resultAnswer } from "./wire/answer.ts";
 
 export interface PeerOptions {
   readonly own: OwnBoard;
@@ -51,18 +45,19 @@ export function makePeerServer({ own, ownPath, opponentPath, onShot, onError }: 
     onShot(shot, board.hitsLeft);
   });
 
-  app.get(BOARD_PAGE, securityHeaders, (request, response) => {
+  const showBoard = boardPages(deny, (page, request, response) => {
     const isOwner = site.isLocal(request);
-    if (!isOwner && request.path.startsWith("/own")) {
+    if (!isOwner && page.side === "own") {
       return deny(request, response, refuse("forbidden", "the fleet is shown only on its own machine, at localhost"));
     }
     const read = readOpponentBoard(opponentPath);
     const opponent = read.ok ? read.value : makeBoard(board.rules);
     const trouble = read.ok || !isOwner ? null : read.message;
     const status = statusOf(board.hitsLeft, opponent.hitsLeft);
-    sendAnswer(response, boardAnswer(request.path, { own: board, opponent, fleet, status, trouble }));
+    sendAnswer(response, boardAnswer(page, { own: board, opponent, fleet, status, trouble }));
   });
 
+  app.all("/:page", showBoard);
   app.get("/", (request, response, next) => (request.url === "/" ? response.redirect("opponent_board.html") : next()));
   app.use(
     refuseTheRest(deny, HINT),

@@ -1,11 +1,11 @@
 export type { Guest, Occupant } from "./guest.ts";
-export * from "./hub.ts";
-export type * from "./journal.ts";
+export { Hub } from "./hub.ts";
+export type { Batch, Changes, Journal, MatchQuery, MatchRecord, SeatRecord } from "./journal.ts";
 export type { Commit } from "./ledger.ts";
-export * from "./limits.ts";
-export * from "./recovery.ts";
+export { DEFAULT_LIMITS, type Limits } from "./limits.ts";
+export { recallSeat, recover } from "./recovery.ts";
 export { PUBLIC_ROOM, type RoomSpec } from "./room.ts";
 export type { Order, Seat, SeatRequest, ShotAnswer, ShotRefusal } from "./seat.ts";
-export * from "./secrets.ts";
+export { hashSecret, isSameSecret, makeSecret, secretRandom } from "./secrets.ts";
 export type { Table } from "./table.ts";
-export * from "./watch.ts";
+export { type Watch, watchMatch, watchRoom, watchTable } from "./watch.ts";

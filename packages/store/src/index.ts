@@ -1,2 +1,2 @@
 export type { SqliteJournal } from "./journal.ts";
-export * from "./store.ts";
+export { JOURNAL_FILE, openStore } from "./store.ts";

@@ -1,8 +1,9 @@
 import { once } from "node:events";
-import { connect, type Socket } from "node:net";
+import { connect } from "node:net";
 import { accept, type Cell, type Fleet, type Result, refuse } from "@battleship/core";
 import { authorityOf, causeOf, type Endpoint, hangUp } from "@battleship/sockets";
-import { Observable } from "rxjs";
+import { AsyncSubject, Observable } from "rxjs";
+import { MessageStream } from "./message-stream.ts";
 import {
   type Hello,
   makeClientMessage,
@@ -10,10 +11,12 @@ import {
   makePlacement,
   parseServerMessage,
   parseWelcome,
-  Reader,
   type ServerMessage,
   type Welcome,
 } from "./wire/index.ts";
+
+/** Some servers welcome nobody until they have two players. */
+const WELCOME_MS = 300_000;
 
 /** A connection to any CSE 132 server, past the welcome. */
 export interface TcpClient {
@@ -36,10 +39,16 @@ export async function connectTcp(endpoint: Endpoint, hello: Hello): Promise<Resu
       `cannot reach ${authorityOf(endpoint)}: ${causeOf(error)}. Check the address and start the server.`,
     );
   }
-  // A reset is one more way for a server to close.
-  socket.on("error", socket.destroy).write(makeHello(hello));
-  const reader = new Reader();
-  const welcome = await readWelcome(socket, reader);
+  const closed = new AsyncSubject<never>();
+  const stream = new MessageStream(socket, {
+    ended: () => closed.complete(),
+    failed: (error) => closed.error(new Error(`the server broke the protocol: ${causeOf(error)}`)),
+  });
+  socket.write(makeHello(hello));
+  const welcome = await readWelcome(stream).catch((error) => {
+    socket.destroy();
+    throw error;
+  });
   if (welcome?.tag !== "welcome") {
     socket.destroy();
     return refuse("refused", "the server turned the hello down. Check the password, the name and any options.");
@@ -47,7 +56,11 @@ export async function connectTcp(endpoint: Endpoint, hello: Hello): Promise<Resu
   const send = (bytes: Buffer): void => void (socket.writable && socket.write(bytes));
   return accept({
     welcome,
-    messages: readMessages(socket, reader),
+    messages: new Observable((subscriber) => {
+      stream.expect(parseServerMessage, (message) => subscriber.next(message));
+      closed.subscribe(subscriber);
+      return () => stream.hold();
+    }),
     place: (fleet) => send(makePlacement(fleet)),
     move: ({ row, col }) => send(makeClientMessage({ tag: "move", row, col })),
     say: (text) => send(makeClientMessage({ tag: "message", text })),
@@ -55,37 +68,11 @@ export async function connectTcp(endpoint: Endpoint, hello: Hello): Promise<Resu
   });
 }
 
-async function readWelcome(socket: Socket, reader: Reader): Promise<ReturnType<typeof parseWelcome> | undefined> {
-  try {
-    for await (const chunk of socket.iterator({ destroyOnReturn: false })) {
-      reader.push(chunk);
-      if (reader.unread.toString("latin1", 0, 5) === "HTTP/") throw new Error("that port speaks HTTP, not CSE 132");
-      const welcome = reader.read(parseWelcome);
-      if (welcome) return welcome;
-    }
-  } catch (error) {
-    if (socket.destroyed) return undefined;
-    socket.destroy();
-    throw error;
-  }
-  return undefined;
-}
-
-function readMessages(socket: Socket, reader: Reader): Observable<ServerMessage> {
-  return new Observable((subscriber) => {
-    const deliver = (chunk?: Buffer): void => {
-      if (chunk) reader.push(chunk);
-      try {
-        for (let message = reader.read(parseServerMessage); message; message = reader.read(parseServerMessage)) {
-          subscriber.next(message);
-        }
-      } catch (error) {
-        subscriber.error(new Error(`the server broke the protocol: ${causeOf(error)}`));
-      }
-    };
-    deliver();
-    if (socket.destroyed) subscriber.complete();
-    socket.on("data", deliver).on("close", () => subscriber.complete());
-    return () => socket.off("data", deliver);
-  });
+async function readWelcome(stream: MessageStream): Promise<ReturnType<typeof parseWelcome> | undefined> {
+  const welcome = await stream.next((reader) => {
+    if (reader.unread.toString("latin1", 0, 5) === "HTTP/") throw new Error("that port speaks HTTP, not CSE 132");
+    return parseWelcome(reader);
+  }, WELCOME_MS);
+  if (welcome || stream.isEnded) return welcome?.message;
+  throw new Error(`the server sent no welcome within ${WELCOME_MS / 1000} s. Is it a CSE 132 server?`);
 }

@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import { type ChatLine, type Refusal, refuse } from "@battleship/core";
 import { type Batch, type Guest, type Hub, type Occupant, type Seat, type Table, watchTable } from "@battleship/hub";
-import { hangUp, Outlet, peerAddress } from "@battleship/sockets";
+import { BoundedWriter, hangUp, peerAddress } from "@battleship/sockets";
 import type { NextObserver, Subscription } from "rxjs";
 import { AS_PLAYED, encodeBatch, encodeLine, encodeRecap, type Numbering, notice, SWAPPED } from "./relay.ts";
 import {
@@ -22,7 +22,7 @@ export class Connection implements Occupant, NextObserver<Batch> {
   readonly #hub: Hub;
   readonly #socket: Socket;
   readonly #reader = new Reader();
-  readonly #outlet: Outlet;
+  readonly #writer: BoundedWriter;
   /** During the handshake, reads and handles the message that is due, and says whether it had all come. */
   #step: (() => boolean) | undefined;
   #guest: Guest | undefined;
@@ -38,7 +38,7 @@ export class Connection implements Occupant, NextObserver<Batch> {
   constructor(hub: Hub, socket: Socket) {
     this.#hub = hub;
     this.#socket = socket;
-    this.#outlet = new Outlet(socket, hub.limits.unsentBytes);
+    this.#writer = new BoundedWriter(socket, hub.limits.unsentBytes);
     socket
       .on("data", (chunk) => this.#receive(chunk))
       .on("error", socket.destroy)
@@ -105,7 +105,7 @@ export class Connection implements Occupant, NextObserver<Batch> {
     const { ended } = table.view;
     const isOver = table.isClosed || (ended !== undefined && ended.reason !== "sunk");
     if (isOver) this.#subscription?.unsubscribe();
-    this.#outlet.replay(encodeRecap(watchTable(this.#hub, table).history, table.view, this.#numbering)).then(
+    this.#writer.replay(encodeRecap(watchTable(this.#hub, table).history, table.view, this.#numbering)).then(
       () => (isOver ? this.close() : ended && this.#seat?.leave()),
       (error) => this.#fail(error),
     );
@@ -154,7 +154,7 @@ export class Connection implements Occupant, NextObserver<Batch> {
     this.#stopClock();
     this.#step = undefined;
     this.#subscription?.unsubscribe();
-    this.#outlet.shut();
+    this.#writer.shut();
     hangUp(this.#socket, makeServerMessages(lastWords ? [lastWords] : []));
     const seat = this.#seat;
     if (!seat) this.#guest?.leaveLobby();
@@ -203,7 +203,7 @@ export class Connection implements Occupant, NextObserver<Batch> {
   }
 
   #write(bytes: Buffer): void {
-    if (this.#isClosed || bytes.length === 0 || this.#outlet.send(bytes)) return;
+    if (this.#isClosed || bytes.length === 0 || this.#writer.send(bytes)) return;
     this.turnAway(refuse("slow-reader", `more than ${this.#hub.limits.unsentBytes} bytes were left unread`));
   }
 

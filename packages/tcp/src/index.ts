@@ -1,1 +1,1 @@
-export * from "./server.ts";
+export { awaitReturningPlayers, makeTcpServer } from "./server.ts";

@@ -1,6 +1,7 @@
 import { createServer, type Socket } from "node:net";
+import { drawFleet } from "@battleship/boards";
 import { type Cell, CLASSIC, type Fleet, landShot, makeBoard, type Outcome } from "@battleship/core";
-import { drawFleet, formOf, type SeatOptions, type SeatTicket } from "@battleship/http/contract";
+import { formOf, type SeatOptions, type SeatTicket } from "@battleship/http/contract";
 import { findShot, resultAnswer, serializeAnswer, splitMessage } from "@battleship/http/wire";
 import { listen } from "@battleship/sockets";
 import type { OpenDuel } from "./duel.ts";

@@ -1,5 +1,6 @@
+import { drawFleet } from "@battleship/boards";
+import { readOwnBoard } from "@battleship/boards/files";
 import { CLASSIC, randomFleet } from "@battleship/core";
-import { drawFleet, readOwnBoard } from "@battleship/http/boards";
 import { orRefuse } from "../exit.ts";
 
 export function runBoard(file: string | undefined): void {

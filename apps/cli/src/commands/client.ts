@@ -1,6 +1,7 @@
+import { makeOpponentBoard } from "@battleship/boards";
+import { readOpponentBoard, writeBoard } from "@battleship/boards/files";
 import { type Cell, CLASSIC, describeOutcome, isOnBoard, isSameCell, makeBoard, type Outcome } from "@battleship/core";
-import { makeOpponentBoard, readOpponentBoard, writeBoard } from "@battleship/http/boards";
-import { fireAt } from "@battleship/http/call";
+import { fireAt } from "@battleship/http/raw";
 import type { ShapeName } from "@battleship/http/shapes";
 import { authorityOf, type Endpoint } from "@battleship/sockets";
 import { orRefuse, Refused } from "../exit.ts";

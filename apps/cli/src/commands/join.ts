@@ -1,7 +1,8 @@
 import { createInterface } from "node:readline";
+import { drawFleet } from "@battleship/boards";
+import { readOwnBoard } from "@battleship/boards/files";
 import { type Seat, type SeatOptions, takeSeat } from "@battleship/client";
 import { messageOf, ofPlayer } from "@battleship/core";
-import { drawFleet, readOwnBoard } from "@battleship/http/boards";
 import { PROTOCOL_WORDING, type ShapeName } from "@battleship/http/contract";
 import type { Endpoint } from "@battleship/sockets";
 import { catchError, distinctUntilChanged, EMPTY, exhaustMap, from, interval, type Subscription } from "rxjs";

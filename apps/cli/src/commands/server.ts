@@ -1,7 +1,8 @@
 import { accessSync, constants, realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { makeOpponentBoard, makeOwnBoard } from "@battleship/boards";
+import { readOwnBoard, writeBoard } from "@battleship/boards/files";
 import { CLASSIC, describeOutcome, makeBoard } from "@battleship/core";
-import { makeOpponentBoard, makeOwnBoard, readOwnBoard, writeBoard } from "@battleship/http/boards";
 import { makePeerServer } from "@battleship/http/peer";
 import { listen } from "@battleship/sockets";
 import { interrupted, orRefuse, Refused } from "../exit.ts";

@@ -1,6 +1,6 @@
+import { drawFleet } from "@battleship/boards";
 import { followMatch, GatewayError, type Seat, takeSeat } from "@battleship/client";
 import { CLASSIC, foldEvent, type MatchEvent, type MatchView, type Player } from "@battleship/core";
-import { drawFleet } from "@battleship/http/contract";
 import { concatMap, defer, from, mergeMap, Observable, of, tap } from "rxjs";
 import type { News, Session, Venue } from "./session.ts";
 

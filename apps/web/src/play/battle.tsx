@@ -9,7 +9,7 @@ import {
   type Player,
   targetOf,
 } from "@battleship/core";
-import { ChatLog } from "@battleship/look";
+import { ChatLog } from "@battleship/ui";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Arena } from "../arena.tsx";

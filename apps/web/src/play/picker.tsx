@@ -1,5 +1,5 @@
 import { type Cell, isOnBoard, isSameCell } from "@battleship/core";
-import { Grid, type GridProps } from "@battleship/look";
+import { Grid, type GridProps } from "@battleship/ui";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 

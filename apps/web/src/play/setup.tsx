@@ -1,6 +1,6 @@
+import { drawFleet } from "@battleship/boards";
 import { getRoom, type Seat, takeSeat } from "@battleship/client";
 import { CLASSIC, messageOf, randomFleet } from "@battleship/core";
-import { drawFleet } from "@battleship/http/contract";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { GATEWAY } from "../route.ts";

@@ -1,5 +1,5 @@
 import { foldEvents, type MatchEvent, summarize } from "@battleship/core";
-import { ChatLog } from "@battleship/look";
+import { ChatLog } from "@battleship/ui";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Arena } from "../arena.tsx";

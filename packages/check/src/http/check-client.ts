@@ -1,11 +1,12 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { drawFleet } from "@battleship/boards";
+import { OPPONENT_BOARD_FILE } from "@battleship/boards/files";
 import { type Cell, isSameCell, refuse, type Shot } from "@battleship/core";
-import { drawFleet, OPPONENT_BOARD_FILE } from "@battleship/http/boards";
+import { collectRequest } from "@battleship/http/raw";
 import {
   type Answer,
-  collectRequest,
   findShot,
   formOf,
   PROTOCOL_WORDING,
@@ -17,10 +18,10 @@ import {
   type Wording,
 } from "@battleship/http/wire";
 import { hangUp } from "@battleship/sockets";
-import { Copy } from "../copy.ts";
 import { type Case, type Evidence, Findings } from "../findings.ts";
 import type { CheckOptions } from "../options.ts";
 import { openReception, type Reception } from "../reception.ts";
+import { RunningProgram } from "../running-program.ts";
 import { framingFault } from "./framing.ts";
 import { transcribe } from "./transcript.ts";
 
@@ -63,7 +64,7 @@ export async function checkHttpClient(options: CheckOptions): Promise<ClientFind
 
   /** Runs the client for one shot, and gives its opponent_board.txt afterwards. */
   async function fireOnce(run: string, answer: Answer): Promise<string> {
-    const copy = new Copy();
+    const copy = new RunningProgram();
     const path = join(copy.folder, OPPONENT_BOARD_FILE);
     rmSync(path, { force: true });
     writeFileSync(path, BLANK);
@@ -107,7 +108,7 @@ async function answerOne(
   reception: Reception,
   { timeoutMs }: CheckOptions,
   answer: Answer,
-  copy?: Copy,
+  copy?: RunningProgram,
 ): Promise<string> {
   const socket = await reception.next(copy);
   const { text } = await collectRequest(socket, timeoutMs);

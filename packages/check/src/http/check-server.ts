@@ -1,24 +1,24 @@
+import { readOwnBoard } from "@battleship/boards/files";
 import { CLASSIC, landShot, makeBoard } from "@battleship/core";
-import { readOwnBoard } from "@battleship/http/boards";
 import { type PlainRequest, SHAPE_NAMES } from "@battleship/http/wire";
 import { Absent, type Evidence, Findings } from "../findings.ts";
 import type { CheckOptions } from "../options.ts";
 import { Target } from "../target.ts";
-import { type Form, Gunner, mirror } from "./gunner.ts";
 import { HTTP_SERVER_CASES, type ServerCase, type ServerFindings } from "./server-cases.ts";
+import { type Form, mirror, Shooter } from "./shooter.ts";
 
-type Step = (gunner: Gunner, findings: ServerFindings) => Promise<void>;
+type Step = (shooter: Shooter, findings: ServerFindings) => Promise<void>;
 
 const PROTOCOL_FORMS: readonly Form[] = ["both", "body", "query"];
 
 /** In order. The last hit waits until the end, because a server may stop when its fleet is gone. */
 const STEPS: readonly (readonly [ServerCase, Step])[] = [
   ["own-page", showOwnPage],
-  ["opponent-page", (gunner, findings) => showPage(gunner, findings, "opponent").then(() => undefined)],
+  ["opponent-page", (shooter, findings) => showPage(shooter, findings, "opponent").then(() => undefined)],
   ["repeat", repeat],
   ["off-board", fireOffBoard],
-  ["query-form", (gunner, findings) => tryForm(gunner, findings, "query")],
-  ["body-form", (gunner, findings) => tryForm(gunner, findings, "body")],
+  ["query-form", (shooter, findings) => tryForm(shooter, findings, "query")],
+  ["body-form", (shooter, findings) => tryForm(shooter, findings, "body")],
   ["malformed", fireMalformed],
   ["last-hit", finish],
 ];
@@ -32,27 +32,27 @@ export async function checkHttpServer(options: CheckOptions): Promise<ServerFind
 
   const findings = new Findings(HTTP_SERVER_CASES, options.only);
   const target = new Target(options);
-  const gunner = new Gunner(target, own.value.fleet, findings, options.timeoutMs);
+  const shooter = new Shooter(target, own.value.fleet, findings, options.timeoutMs);
 
   /** Runs a step again on a fresh copy if the step before had killed the server. Says whether to go on. */
   async function survive(name: ServerCase, step: () => Promise<void>): Promise<boolean> {
     const before = findings.current;
     for (let isRetry = false; ; isRetry = true) {
-      const answered = gunner.requests;
+      const answered = shooter.requests;
       try {
         await step();
         findings.current = name;
         return true;
       } catch (error) {
-        if (!(error instanceof Absent) || gunner.requests === 0) throw error;
-        const culprit = gunner.requests > answered || isRetry ? name : (before ?? name);
+        if (!(error instanceof Absent) || shooter.requests === 0) throw error;
+        const culprit = shooter.requests > answered || isRetry ? name : (before ?? name);
         findings.judge(culprit, { problem: `the server stopped. ${target.lastWords}`.trim() });
         if (!target.canRestart) {
           findings.unfinished = `The server died on the case ${culprit}. With --run, the cases after it get a fresh copy.`;
           return false;
         }
         await target.restart();
-        gunner.board = makeBoard(CLASSIC);
+        shooter.board = makeBoard(CLASSIC);
         if (culprit === name) return true;
       }
     }
@@ -60,12 +60,12 @@ export async function checkHttpServer(options: CheckOptions): Promise<ServerFind
 
   try {
     await target.restart();
-    if (!(await findForm(gunner, findings, target))) return findings;
-    let isAlive = await survive("hit", () => playMainGame(gunner, findings));
+    if (!(await findForm(shooter, findings, target))) return findings;
+    let isAlive = await survive("hit", () => playMainGame(shooter, findings));
     for (const [name, step] of STEPS) {
-      if (isAlive && findings.wants(name)) isAlive = await survive(name, () => step(gunner, findings));
+      if (isAlive && findings.wants(name)) isAlive = await survive(name, () => step(shooter, findings));
     }
-    advise(gunner, findings, options.address.port);
+    advise(shooter, findings, options.address.port);
   } finally {
     await target.stop();
   }
@@ -73,15 +73,15 @@ export async function checkHttpServer(options: CheckOptions): Promise<ServerFind
 }
 
 /** Fires a first miss in each form in turn, as the gateway does, until the server takes one. */
-async function findForm(gunner: Gunner, findings: ServerFindings, target: Target): Promise<boolean> {
-  const cell = gunner.water();
+async function findForm(shooter: Shooter, findings: ServerFindings, target: Target): Promise<boolean> {
+  const cell = shooter.water();
   let first: Evidence | undefined;
   findings.current = "request";
   for (const form of new Set([...PROTOCOL_FORMS, ...SHAPE_NAMES])) {
-    const answer = await gunner.send(gunner.requestFor(cell, form)).catch(async (error) => {
+    const answer = await shooter.send(shooter.requestFor(cell, form)).catch(async (error) => {
       if (!(error instanceof Absent) || !first) throw error;
       await target.restart();
-      return target.canRestart ? gunner.send(gunner.requestFor(cell, form)) : undefined;
+      return target.canRestart ? shooter.send(shooter.requestFor(cell, form)) : undefined;
     });
     if (!answer) {
       findings.unfinished = "The server died on the case request. With --run, other forms are tried on fresh copies.";
@@ -92,13 +92,13 @@ async function findForm(gunner: Gunner, findings: ServerFindings, target: Target
         "the first shot got 410, so the board is not fresh. Start the server again with an unplayed one.",
       );
     if (answer.reply.kind === "result" || answer.status === 200) {
-      gunner.form = form;
+      shooter.form = form;
       findings.judge(
         "request",
         !PROTOCOL_FORMS.includes(form) &&
           first && { ...first, cause: `it takes the shape "${form}" and none of the protocol's` },
       );
-      gunner.judge(answer, landShot(gunner.board, gunner.fleet, cell));
+      shooter.judge(answer, landShot(shooter.board, shooter.fleet, cell));
       return true;
     }
     first ??= answer.against("the shot was not taken, in the query or in the body", "200, with the body hit=0");
@@ -108,32 +108,32 @@ async function findForm(gunner: Gunner, findings: ServerFindings, target: Target
 }
 
 /** Finds out which way x runs, and then leaves the fleet one hit from the end. */
-async function playMainGame(gunner: Gunner, findings: ServerFindings): Promise<void> {
-  const telling = gunner.shipCellsLeft().find((cell) => !gunner.isShip(mirror(cell)));
+async function playMainGame(shooter: Shooter, findings: ServerFindings): Promise<void> {
+  const telling = shooter.shipCellsLeft().find((cell) => !shooter.isShip(mirror(cell)));
   if (telling) {
-    let answer = await gunner.send(gunner.requestFor(telling));
+    let answer = await shooter.send(shooter.requestFor(telling));
     if (answer.reply.kind === "result" && answer.reply.outcome.result === "miss") {
-      gunner.isXTheRow = true;
-      landShot(gunner.board, gunner.fleet, mirror(telling));
-      answer = await gunner.send(gunner.requestFor(telling));
+      shooter.isXTheRow = true;
+      landShot(shooter.board, shooter.fleet, mirror(telling));
+      answer = await shooter.send(shooter.requestFor(telling));
     }
-    gunner.judge(answer, landShot(gunner.board, gunner.fleet, telling));
+    shooter.judge(answer, landShot(shooter.board, shooter.fleet, telling));
     if (!findings.hasFailed("hit"))
-      findings.remarks.push(`The server reads x as the ${gunner.isXTheRow ? "row" : "column"}.`);
+      findings.remarks.push(`The server reads x as the ${shooter.isXTheRow ? "row" : "column"}.`);
   }
   // Taking the cells in turn from all ships catches a server that counts hits for the fleet as a whole.
-  const cells = gunner.shipCellsLeft();
+  const cells = shooter.shipCellsLeft();
   const interleaved = [...cells.filter((_, index) => index % 2), ...cells.filter((_, index) => index % 2 === 0)];
-  for (const cell of interleaved.slice(0, -1)) await gunner.fire(cell);
-  await gunner.fire(gunner.water());
+  for (const cell of interleaved.slice(0, -1)) await shooter.fire(cell);
+  await shooter.fire(shooter.water());
 }
 
 async function showPage(
-  gunner: Gunner,
+  shooter: Shooter,
   findings: ServerFindings,
   side: "own" | "opponent",
 ): Promise<string | undefined> {
-  const { status, body, against } = await gunner.send({ line: `GET /${side}_board.html` });
+  const { status, body, against } = await shooter.send({ line: `GET /${side}_board.html` });
   if (side === "own" && (status === 401 || status === 403)) {
     findings.note(
       "own-page",
@@ -146,43 +146,50 @@ async function showPage(
   return isPage ? body : undefined;
 }
 
-async function showOwnPage(gunner: Gunner, findings: ServerFindings): Promise<void> {
-  const before = await showPage(gunner, findings, "own");
+async function showOwnPage(shooter: Shooter, findings: ServerFindings): Promise<void> {
+  const before = await showPage(shooter, findings, "own");
   if (before === undefined) return;
-  await gunner.fire(gunner.water());
+  await shooter.fire(shooter.water());
   // The protocol does not say how a page marks a shot, and some mark only hits.
-  if (before === (await showPage(gunner, findings, "own")))
+  if (before === (await showPage(shooter, findings, "own")))
     findings.note("own-page", { problem: "the page is the same before and after a miss" });
 }
 
 async function expectStatus(
-  gunner: Gunner,
+  shooter: Shooter,
   findings: ServerFindings,
   name: ServerCase,
   status: number,
   request: PlainRequest,
   cause: string,
 ): Promise<void> {
-  const answer = await gunner.send(request);
+  const answer = await shooter.send(request);
   findings.judge(
     name,
     answer.status !== status && answer.against(`it got ${answer.status ?? "no status"}`, `${status}`, cause),
   );
 }
 
-async function repeat(gunner: Gunner, findings: ServerFindings): Promise<void> {
-  if (gunner.board.shots.length === 0)
-    for (const cell of [gunner.water(), ...gunner.shipCellsLeft().slice(0, 1)]) await gunner.fire(cell);
+async function repeat(shooter: Shooter, findings: ServerFindings): Promise<void> {
+  if (shooter.board.shots.length === 0)
+    for (const cell of [shooter.water(), ...shooter.shipCellsLeft().slice(0, 1)]) await shooter.fire(cell);
   for (const result of ["hit", "miss"]) {
-    const earlier = gunner.board.shots.find((shot) => shot.result === result);
+    const earlier = shooter.board.shots.find((shot) => shot.result === result);
     if (earlier)
-      await expectStatus(gunner, findings, "repeat", 410, gunner.requestFor(earlier), `a ${result} is not remembered`);
+      await expectStatus(
+        shooter,
+        findings,
+        "repeat",
+        410,
+        shooter.requestFor(earlier),
+        `a ${result} is not remembered`,
+      );
   }
 }
 
-async function fireOffBoard(gunner: Gunner, findings: ServerFindings): Promise<void> {
+async function fireOffBoard(shooter: Shooter, findings: ServerFindings): Promise<void> {
   // A server that wraps a negative index around must land on water, or the rest of the match would be spoilt.
-  const wrapsToWater = [...Array(10).keys()].find((row) => !gunner.isShip({ row, col: 9 })) ?? 0;
+  const wrapsToWater = [...Array(10).keys()].find((row) => !shooter.isShip({ row, col: 9 })) ?? 0;
   const cells = [
     { row: 0, col: 10 },
     { row: 10, col: 0 },
@@ -193,12 +200,12 @@ async function fireOffBoard(gunner: Gunner, findings: ServerFindings): Promise<v
       cell.col < 0
         ? "a negative index counts from the end in Python"
         : "only one digit is read, or 10 is taken for inside";
-    await expectStatus(gunner, findings, "off-board", 404, gunner.requestFor(cell), cause);
+    await expectStatus(shooter, findings, "off-board", 404, shooter.requestFor(cell), cause);
   }
 }
 
-async function fireMalformed(gunner: Gunner, findings: ServerFindings): Promise<void> {
-  const { line, body, type } = gunner.requestFor({ row: 77, col: 77 });
+async function fireMalformed(shooter: Shooter, findings: ServerFindings): Promise<void> {
+  const { line, body, type } = shooter.requestFor({ row: 77, col: 77 });
   const spoilers = [
     (text: string) => text.replace(/(?<=x\W+)77/, "five"),
     (text: string) => text.replace(/(&|, )?"?y\W+77"?/, ""),
@@ -206,7 +213,7 @@ async function fireMalformed(gunner: Gunner, findings: ServerFindings): Promise<
   for (const spoil of spoilers) {
     const request = { line: spoil(line), body: body && spoil(body), type };
     await expectStatus(
-      gunner,
+      shooter,
       findings,
       "malformed",
       400,
@@ -216,10 +223,10 @@ async function fireMalformed(gunner: Gunner, findings: ServerFindings): Promise<
   }
 }
 
-async function tryForm(gunner: Gunner, findings: ServerFindings, form: "query" | "body"): Promise<void> {
-  const cell = gunner.water();
-  const { reply, against } = await gunner.send(gunner.requestFor(cell, form));
-  if (reply.kind === "result") landShot(gunner.board, gunner.fleet, cell);
+async function tryForm(shooter: Shooter, findings: ServerFindings, form: "query" | "body"): Promise<void> {
+  const cell = shooter.water();
+  const { reply, against } = await shooter.send(shooter.requestFor(cell, form));
+  if (reply.kind === "result") landShot(shooter.board, shooter.fleet, cell);
   findings.judge(
     `${form}-form`,
     reply.kind !== "result" &&
@@ -227,12 +234,12 @@ async function tryForm(gunner: Gunner, findings: ServerFindings, form: "query" |
   );
 }
 
-async function finish(gunner: Gunner): Promise<void> {
-  for (const cell of gunner.shipCellsLeft()) await gunner.fire(cell);
+async function finish(shooter: Shooter): Promise<void> {
+  for (const cell of shooter.shipCellsLeft()) await shooter.fire(cell);
 }
 
 /** The gateway needs only hits and misses that it can read. */
-function advise({ form }: Gunner, findings: ServerFindings, port: number): void {
+function advise({ form }: Shooter, findings: ServerFindings, port: number): void {
   const isWrong = findings.verdicts().some(({ status }) => status === "fail");
   if (!isWrong || findings.hasFailed("hit") || findings.hasFailed("miss") || form === "query") return;
   findings.remarks.push(

@@ -21,10 +21,10 @@ import {
   placementParser,
   type ServerMessage,
 } from "@battleship/tcp/wire";
-import { Copy } from "../copy.ts";
 import { attempt, Breach, type Case, Findings } from "../findings.ts";
 import type { CheckOptions } from "../options.ts";
 import { openReception } from "../reception.ts";
+import { RunningProgram } from "../running-program.ts";
 import { SWAPPED } from "./causes.ts";
 import { spreadFleet } from "./game.ts";
 import { Line } from "./line.ts";
@@ -56,7 +56,9 @@ export async function checkTcpClient(options: CheckOptions): Promise<Findings<Cl
   const findings = new Findings(TCP_CLIENT_CASES, options.only);
   const reception = await openReception(options);
   const copy =
-    options.run === undefined ? undefined : new Copy().start(options.run, { host: "127.0.0.1", port: reception.port });
+    options.run === undefined
+      ? undefined
+      : new RunningProgram().start(options.run, { host: "127.0.0.1", port: reception.port });
   try {
     const socket = await reception.next(copy);
     const line = new Line(socket, options.timeoutMs);

@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Parser, Reader, WireError } from "@battleship/tcp/wire";
+import { MessageStream } from "@battleship/tcp/stream";
+import { type Parser, WireError } from "@battleship/tcp/wire";
 import { Breach, type Evidence } from "../findings.ts";
 import { diagnose, MISSING_FLUSH, PLAIN_UTF8 } from "./causes.ts";
 import { dump, firstDifference } from "./dump.ts";
@@ -9,7 +10,6 @@ import { dump, firstDifference } from "./dump.ts";
 /** Long enough for the rest of a faulty message to come, and for split writes to arrive apart. */
 const SETTLE_MS = 60;
 const TRICKLE_MS = 3;
-const MAX_UNREAD = 1024 * 1024;
 
 interface Message {
   readonly parser: Parser<unknown>;
@@ -18,33 +18,24 @@ interface Message {
 
 /** One connection to the student's program, which keeps enough of the traffic to show what went wrong. */
 export class Line {
-  hasHeardAnything = false;
   readonly #socket: Socket;
   readonly #timeoutMs: number;
-  readonly #reader = new Reader();
+  readonly #stream: MessageStream;
   #sent: Message | undefined;
   #taken: Message | undefined;
-  #isEnded = false;
-  #wake = (): void => {};
 
   constructor(socket: Socket, timeoutMs: number) {
     this.#socket = socket;
     this.#timeoutMs = timeoutMs;
-    const end = (): void => {
-      this.#isEnded = true;
-      this.#wake();
-    };
-    socket.on("error", end).on("end", end).on("close", end);
-    socket.on("data", (chunk) => {
-      this.hasHeardAnything = true;
-      this.#reader.push(chunk);
-      if (this.#reader.unread.length > MAX_UNREAD) socket.destroy();
-      this.#wake();
-    });
+    this.#stream = new MessageStream(socket);
+  }
+
+  get hasHeardAnything(): boolean {
+    return this.#socket.bytesRead > 0;
   }
 
   get isEnded(): boolean {
-    return this.#isEnded;
+    return this.#stream.isEnded;
   }
 
   send(parser: Parser<unknown>, bytes: Buffer): void {
@@ -67,24 +58,14 @@ export class Line {
 
   /** The next message, or nothing at the deadline or the close. Wrong bytes are a `Breach`. */
   async poll<Value>(parser: Parser<Value>, expected: string, deadline = this.deadline()): Promise<Value | undefined> {
-    while (true) {
-      const before = this.#reader.unread;
-      try {
-        const message = this.#reader.read(parser);
-        if (message !== undefined) {
-          this.#taken = { parser, bytes: Buffer.from(before.subarray(0, before.length - this.#reader.unread.length)) };
-          return message;
-        }
-      } catch (error) {
-        if (!(error instanceof WireError)) throw error;
-        await sleep(SETTLE_MS);
-        throw this.#unreadable(parser, error.message, expected, error.offset);
-      }
-      if (this.#isEnded || Date.now() >= deadline) return undefined;
-      await new Promise<void>((resolve) => {
-        this.#wake = resolve;
-        setTimeout(resolve, deadline - Date.now()).unref();
-      });
+    try {
+      const taken = await this.#stream.next(parser, Math.max(0, deadline - Date.now()));
+      if (taken) this.#taken = { parser, bytes: taken.bytes };
+      return taken?.message;
+    } catch (error) {
+      if (!(error instanceof WireError)) throw error;
+      await sleep(SETTLE_MS);
+      throw this.#unreadable(parser, error.message, expected, error.offset);
     }
   }
 
@@ -92,8 +73,8 @@ export class Line {
   async take<Value>(parser: Parser<Value>, expected: string, deadline?: number): Promise<Value> {
     const message = await this.poll(parser, expected, deadline);
     if (message !== undefined) return message;
-    const what = this.#reader.unread.length > 0 ? "the rest of the message" : "a message";
-    const problem = this.#isEnded
+    const what = this.#stream.unread.length > 0 ? "the rest of the message" : "a message";
+    const problem = this.isEnded
       ? `it closed the connection in place of ${what}`
       : `${what} did not come within ${this.#timeoutMs / 1000} s`;
     throw this.#unreadable(parser, problem, expected);
@@ -131,13 +112,13 @@ export class Line {
 
   /** A reset leaves the server's port free at once for its next copy. */
   close(): void {
-    if (this.#isEnded) this.#socket.destroy();
+    if (this.isEnded) this.#socket.destroy();
     else this.#socket.resetAndDestroy();
   }
 
   #unreadable(parser: Parser<unknown>, problem: string, expected: string, wrongAt?: number): Breach {
-    const bytes = this.#reader.unread;
-    const usual = problem.includes("UTF-8") ? PLAIN_UTF8 : wrongAt === undefined && !this.#isEnded && MISSING_FLUSH;
+    const bytes = this.#stream.unread;
+    const usual = problem.includes("UTF-8") ? PLAIN_UTF8 : wrongAt === undefined && !this.isEnded && MISSING_FLUSH;
     // A message with fields too wide is often readable, and it is its tail that is wrong.
     const cause = diagnose(parser, bytes) ?? this.#diagnoseTaken() ?? (usual || undefined);
     return new Breach({
@@ -147,6 +128,6 @@ export class Line {
   }
 
   #diagnoseTaken(): string | undefined {
-    return this.#taken && diagnose(this.#taken.parser, Buffer.concat([this.#taken.bytes, this.#reader.unread]));
+    return this.#taken && diagnose(this.#taken.parser, Buffer.concat([this.#taken.bytes, this.#stream.unread]));
   }
 }

@@ -1,5 +1,5 @@
 import type { Hub } from "@battleship/hub";
-import type { Doorman, Site } from "@battleship/sockets";
+import type { ConnectionRegistry, Site } from "@battleship/sockets";
 import type { Request } from "express";
 
 export interface PortRange {
@@ -11,7 +11,7 @@ export interface PortRange {
 export interface HttpContext {
   readonly hub: Hub;
   readonly site: Site;
-  readonly doorman: Doorman;
+  readonly connections: ConnectionRegistry;
   /** The address that seat ports listen on. */
   readonly host: string;
   /** Without a range, the system picks seat ports. */

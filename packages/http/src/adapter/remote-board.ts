@@ -3,8 +3,8 @@ import { type AimedEvent, accept, type Result, refuse, targetOf } from "@battles
 import type { Seat, Table } from "@battleship/hub";
 import { isLoopback } from "@battleship/sockets";
 import type { Request } from "express";
-import { fireAt } from "../call.ts";
 import type { SeatOptions } from "../contract.ts";
+import { fireAt } from "../raw/call.ts";
 import type { HttpRefusal } from "../wire/answer.ts";
 import type { Reply } from "../wire/reply.ts";
 import { SHAPE_NAMES, type ShapeName } from "../wire/shapes.ts";
@@ -53,8 +53,8 @@ export function vetServer(
   return accept({ host, port, fire });
 }
 
-function isOwnPort({ doorman, seatPorts }: HttpContext, port: number): boolean {
-  return doorman.isOwnPort(port) || (seatPorts !== undefined && port >= seatPorts.from && port <= seatPorts.to);
+function isOwnPort({ connections, seatPorts }: HttpContext, port: number): boolean {
+  return connections.isOwnPort(port) || (seatPorts !== undefined && port >= seatPorts.from && port <= seatPorts.to);
 }
 
 /** Fires the opponent's shots at a player's server, and reports to the match what comes back. */

@@ -2,10 +2,11 @@ import { accept, CLASSIC, checkTarget, makeBoard, refuse } from "@battleship/cor
 import { isForwarded } from "@battleship/sockets";
 import type { Express, Request, RequestHandler, Response } from "express";
 import type { SeatTicket } from "../contract.ts";
-import { boardAnswer } from "../serving/board-page.tsx";
+import { boardAnswer } from "../pages/board-page.tsx";
+import { boardPages } from "../serving/pages.ts";
 import { answerRefusal, bodyOf, type Deny, readBody, shotOf } from "../serving/requests.ts";
-import { securityHeaders } from "../serving/security.ts";
-import { type Answer, FOREIGN_HOST, FOREIGN_PAGE, type HttpRefusal, jsonAnswer, sendAnswer } from "../wire/answer.ts";
+import { sendAnswer } from "../serving/send.ts";
+import { type Answer, FOREIGN_HOST, FOREIGN_PAGE, type HttpRefusal, jsonAnswer } from "../wire/answer.ts";
 import type { HttpContext } from "./context.ts";
 import type { HttpSeat } from "./http-seat.ts";
 import { chatSchema, seatOptionsSchema, stateQuerySchema, validate, validateJson } from "./schemas.ts";
@@ -76,13 +77,13 @@ export function addSeatRoutes(app: Express, context: HttpContext, desk: SeatDesk
     return undefined;
   };
 
-  const showBoard: SeatHandler = (seat, request, response) => {
-    const state = seat.state();
-    const leave = seat.notes.isWalkUp ? (state.result ? "New game" : "Give up") : undefined;
-    const page = request.path.slice(request.path.lastIndexOf("/"));
+  const showBoard = boardPages(deny, (page, request, response) => {
+    const seat = findSeat(request, false);
+    if (!seat.ok) return deny(request, response, seat);
+    const state = seat.value.state();
+    const leave = seat.value.notes.isWalkUp ? (state.result ? "New game" : "Give up") : undefined;
     reply(response, boardAnswer(page, { ...positionOf(state), leave }));
-    return undefined;
-  };
+  });
 
   const chat: SeatHandler = ({ seat }, request, response) => {
     const line = validateJson(chatSchema, bodyOf(request));
@@ -98,10 +99,9 @@ export function addSeatRoutes(app: Express, context: HttpContext, desk: SeatDesk
   };
 
   for (const base of ["/seats/:token/", "/"]) {
-    const pages = ["own", "opponent"].flatMap((side) => [`${base}${side}_board.html`, `${base}${side}_board.txt`]);
     app.post(base, readBody, atSeat(fire));
     app.get(`${base}state`, atSeat(showState));
-    app.get(pages, securityHeaders, atSeat(showBoard));
+    app.all(`${base}:page`, showBoard);
     app.post(`${base}chat`, readBody, atSeat(chat));
     app.delete(base, atSeat(leave));
   }

@@ -1,9 +1,9 @@
 import type { Server } from "node:net";
+import { parseOwnBoard } from "@battleship/boards";
 import { accept, CLASSIC, type Fleet, isClassic, type Result, randomFleet, refuse } from "@battleship/core";
 import { hashSecret, makeSecret, PUBLIC_ROOM, recallSeat, type Seat, secretRandom } from "@battleship/hub";
 import { peerAddress } from "@battleship/sockets";
 import type { Request } from "express";
-import { parseOwnBoard } from "../boards/own-board.ts";
 import type { SeatOptions } from "../contract.ts";
 import type { HttpRefusal } from "../wire/answer.ts";
 import type { HttpContext } from "./context.ts";

@@ -10,7 +10,7 @@ import {
 } from "@battleship/core";
 import type { Seat } from "@battleship/hub";
 import type { SeatState } from "../contract.ts";
-import type { Position } from "../serving/board-page.tsx";
+import type { Position } from "../pages/board-page.tsx";
 
 /** What a seat's owner may know, copied out so that later play does not change it. */
 export function stateOf(seat: Seat, lobbyChat: readonly ChatLine[], trouble: string | undefined): SeatState {

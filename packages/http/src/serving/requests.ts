@@ -1,11 +1,7 @@
 import { refuse } from "@battleship/core";
 import express, { type ErrorRequestHandler, type Request, type RequestHandler, type Response } from "express";
-import { type Answer, errorAnswer, type HttpRefusal, refusalAnswer } from "../wire/answer.ts";
+import { type Answer, errorAnswer, type HttpRefusal, refusalAnswer, TOO_LARGE } from "../wire/answer.ts";
 import { MAX_BODY_BYTES, parseShot, type ShotReading } from "../wire/shot.ts";
-
-export const BOARD_PAGE = /^\/(own|opponent)_board\.(html|txt)$/;
-export const TOO_LARGE = refuse("too-large", `a request's body is at most ${MAX_BODY_BYTES} bytes`);
-export const PAGES_ARE_READ_ONLY = refuse("wrong-method", "a board page can only be read; send a shot to /");
 
 export type Deny = (request: Request, response: Response, refusal: HttpRefusal) => void;
 
@@ -38,9 +34,7 @@ export function answerRefusal({ originalUrl, method }: Request, refusal: HttpRef
 export function refuseTheRest(deny: Deny, hint: string): RequestHandler {
   return (request, response) => {
     const { method, path, url } = request;
-    if (BOARD_PAGE.test(path.slice(path.lastIndexOf("/"))) && method !== "GET") {
-      deny(request, response.set("Allow", "GET, HEAD"), PAGES_ARE_READ_ONLY);
-    } else if (!path.startsWith("/api/") && (method === "POST" || /\bx=.*y=|\by=.*x=/.test(url.slice(-200)))) {
+    if (!path.startsWith("/api/") && (method === "POST" || /\bx=.*y=|\by=.*x=/.test(url.slice(-200)))) {
       deny(
         request,
         response,

@@ -1,5 +1,6 @@
-import { type ServerResponse, STATUS_CODES } from "node:http";
+import { STATUS_CODES } from "node:http";
 import { type Cell, type Outcome, type Refusal, refuse } from "@battleship/core";
+import { MAX_BODY_BYTES } from "./shot.ts";
 import { makeResult, type Wording } from "./wording.ts";
 
 /** A whole response, for Node's server or for a bare socket. */
@@ -50,8 +51,15 @@ export type HttpRefusal = Refusal<keyof typeof STATUS_OF>;
 
 export const FOREIGN_PAGE = refuse("foreign-page", "a page of another site may not act here");
 export const FOREIGN_HOST = refuse("foreign-host", "the Host header names another site; use localhost");
+export const TOO_LARGE = refuse("too-large", `a request's body is at most ${MAX_BODY_BYTES} bytes`);
 
 const TEXT = "text/plain; charset=utf-8";
+
+/** What HTTP demands beside some statuses. */
+const REQUIRED_HEADERS: Partial<Record<HttpRefusal["code"], Answer["headers"]>> = {
+  unauthorized: { "WWW-Authenticate": "Bearer" },
+  "wrong-method": { Allow: "GET, HEAD" },
+};
 
 /** The result is the reason phrase too, since some clients read only that. */
 export function resultAnswer(shot: Cell & Outcome, wording?: Wording): Answer {
@@ -62,7 +70,7 @@ export function resultAnswer(shot: Cell & Outcome, wording?: Wording): Answer {
 
 /** `earlier` lets a client whose first reply was lost still record the result. */
 export function refusalAnswer({ code, message }: HttpRefusal, earlier?: Cell & Outcome): Answer {
-  const headers = { "Error-Code": code, ...(earlier && { Result: makeResult(earlier) }) };
+  const headers = { "Error-Code": code, ...REQUIRED_HEADERS[code], ...(earlier && { Result: makeResult(earlier) }) };
   return { status: STATUS_OF[code], body: `${message}\n`, headers };
 }
 
@@ -71,11 +79,11 @@ export function jsonAnswer(status: number, value: unknown): Answer {
 }
 
 export function errorAnswer({ code, message }: HttpRefusal): Answer {
-  const answer = jsonAnswer(STATUS_OF[code], { error: { code, message } });
-  return code === "unauthorized" ? { ...answer, headers: { "WWW-Authenticate": "Bearer" } } : answer;
+  return { ...jsonAnswer(STATUS_OF[code], { error: { code, message } }), headers: REQUIRED_HEADERS[code] };
 }
 
-function headersOf({ status, headers, type = TEXT, body }: Answer): string[] {
+/** Names and values in turn, as Node takes them. */
+export function headersOf({ status, headers, type = TEXT, body }: Answer): string[] {
   if (status === 204) return [];
   const list = ["Content-Type", type, "Content-Length", `${Buffer.byteLength(body)}`];
   // The protocol's own results are fixed text, and the fewer headers the more clients read them.
@@ -84,15 +92,15 @@ function headersOf({ status, headers, type = TEXT, body }: Answer): string[] {
   return list;
 }
 
-/** Head and body leave in one write: many clients read only once. */
-export function sendAnswer(response: ServerResponse, answer: Answer): void {
-  response.writeHead(answer.status, answer.reason || STATUS_CODES[answer.status], headersOf(answer)).end(answer.body);
+export function reasonOf({ reason, status }: Answer): string {
+  return reason || STATUS_CODES[status] || "";
 }
 
-export function serializeAnswer(answer: Answer): string {
+/** The whole response for a bare socket. `method` is the request's. */
+export function serializeAnswer(answer: Answer, method = "GET"): string {
   const headers = headersOf(answer).map((part, index) => (index % 2 === 0 ? `${part}: ` : `${part}\r\n`));
-  const reason = answer.reason || STATUS_CODES[answer.status];
-  return `HTTP/1.1 ${answer.status} ${reason}\r\n${headers.join("")}Connection: close\r\n\r\n${answer.body}`;
+  const body = method === "HEAD" ? "" : answer.body;
+  return `HTTP/1.1 ${answer.status} ${reasonOf(answer)}\r\n${headers.join("")}Connection: close\r\n\r\n${body}`;
 }
 
 export const TOO_MANY_CONNECTIONS = serializeAnswer(

@@ -1,8 +1,14 @@
-export * from "./answer.ts";
-export * from "./collect.ts";
-export * from "./message.ts";
-export * from "./reply.ts";
-export * from "./request.ts";
-export * from "./shapes.ts";
-export * from "./shot.ts";
-export * from "./wording.ts";
+export {
+  type Answer,
+  jsonAnswer,
+  refusalAnswer,
+  resultAnswer,
+  STATUS_OF,
+  serializeAnswer,
+  TOO_MANY_CONNECTIONS,
+} from "./answer.ts";
+export { headerOf, splitMessage } from "./message.ts";
+export { type Reply, readReply } from "./reply.ts";
+export { formOf, makeRequest, type PlainRequest, SHAPE_NAMES, type ShapeName, shapeShot } from "./shapes.ts";
+export { findShot, parseShot } from "./shot.ts";
+export { makeResult, PROTOCOL_WORDING, parseResult, type Wording } from "./wording.ts";

@@ -1,5 +1,22 @@
-export * from "./defaults.ts";
-export * from "./from-client.ts";
-export * from "./from-server.ts";
-export * from "./reader.ts";
-export * from "./writer.ts";
+export { DEFAULT_PASSWORD } from "./defaults.ts";
+export {
+  type ClientMessage,
+  type Hello,
+  helloParser,
+  makeClientMessage,
+  makeHello,
+  makePlacement,
+  parseClientMessage,
+  placementParser,
+} from "./from-client.ts";
+export {
+  type Fires,
+  firesOf,
+  makeServerMessages,
+  parseServerMessage,
+  parseWelcome,
+  type ServerMessage,
+  type Welcome,
+} from "./from-server.ts";
+export { type Field, type Parser, Reader, WireError } from "./reader.ts";
+export { WORD_BYTES, Writer } from "./writer.ts";

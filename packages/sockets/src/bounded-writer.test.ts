@@ -1,25 +1,25 @@
 import { PassThrough } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { Outlet } from "./index.ts";
+import { BoundedWriter } from "./index.ts";
 
 test("live output may wait up to the limit, and past it nothing more is sent", () => {
   const stalled = new PassThrough({ highWaterMark: 0 });
-  const outlet = new Outlet(stalled, 100);
-  expect([100, 1, 1].map((size) => outlet.send(Buffer.alloc(size)))).toEqual([true, true, false]);
-  outlet.send(Buffer.alloc(50));
+  const writer = new BoundedWriter(stalled, 100);
+  expect([100, 1, 1].map((size) => writer.send(Buffer.alloc(size)))).toEqual([true, true, false]);
+  writer.send(Buffer.alloc(50));
   expect(stalled.writableLength).toBe(101);
 });
 
 test("history is read only as the reader takes it, and live output follows it", async () => {
   const socket = new PassThrough();
-  const outlet = new Outlet(socket, 100);
+  const writer = new BoundedWriter(socket, 100);
   let pagesRead = 0;
   function* pages() {
     while (pagesRead++ < 100) yield Buffer.alloc(64 * 1024, "h");
   }
-  const replayed = outlet.replay(pages());
-  outlet.send(Buffer.from("live"));
+  const replayed = writer.replay(pages());
+  writer.send(Buffer.from("live"));
   for (let turn = 0; turn < 20; turn++) await nextTurn();
   expect(pagesRead).toBeLessThan(4);
 

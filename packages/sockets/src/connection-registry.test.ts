@@ -2,22 +2,22 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { Doorman, listen } from "./index.ts";
+import { ConnectionRegistry, listen } from "./index.ts";
 
 /** Real loopback connections, which the server is made to see as coming from another address. */
 async function door(seenAs) {
   const refusals = [];
-  const doorman = new Doorman({
+  const connections = new ConnectionRegistry({
     connectionsAnAddress: 2,
     isProxy: (address) => address === "192.0.2.9",
     onRefusal: (name) => refusals.push(name),
   });
   const admitted = [];
   const server = createServer((socket) => admitted.push(socket.on("error", () => {})) && socket.write("in"));
-  doorman.guard(server, { name: "test", refusal: "out" });
+  connections.guard(server, { name: "test", refusal: "out" });
   server.prependListener("connection", (socket) => Object.defineProperty(socket, "remoteAddress", { value: seenAs }));
   const port = await listen(server, 0, "127.0.0.1", "");
-  onTestFinished(() => doorman.closeAll());
+  onTestFinished(() => connections.closeAll());
   const knock = async () =>
     String(
       (
@@ -27,7 +27,7 @@ async function door(seenAs) {
         )
       )[0],
     );
-  return { knock, admitted, refusals, doorman, port };
+  return { knock, admitted, refusals, connections, port };
 }
 
 test("an address gets its limit and no more, until one of its connections closes", async () => {
@@ -40,7 +40,7 @@ test("an address gets its limit and no more, until one of its connections closes
 });
 
 test.each(["127.0.0.5", "::1", "192.0.2.9"])("%s has no limit", async (address) => {
-  const { knock, doorman } = await door(address);
+  const { knock, connections } = await door(address);
   expect([await knock(), await knock(), await knock()]).toEqual(["in", "in", "in"]);
-  expect([...doorman.doorsInUse()]).toHaveLength(3);
+  expect([...connections.doorsInUse()]).toHaveLength(3);
 });

@@ -15,7 +15,7 @@ export function hangUp(socket: Duplex, lastWords: Uint8Array | string = ""): voi
 }
 
 /** The way out to one reader: history at the reader's pace, then live output up to a bound. */
-export class Outlet {
+export class BoundedWriter {
   readonly #socket: Duplex;
   readonly #maxUnsent: number;
   /** Live output that came while history was still going out. */

@@ -6,7 +6,7 @@ import { makeScratch } from "./scratch.ts";
 const OUTPUT_KEPT = 1500;
 
 /** One run of the student's program, in a scratch folder of its own. */
-export class Copy {
+export class RunningProgram {
   readonly folder = makeScratch();
   #child: ChildProcess | undefined;
   #exit: Promise<unknown> = Promise.resolve();

@@ -1,8 +1,8 @@
 import type { AddressInfo, Server, Socket } from "node:net";
 import { isLoopback, peerAddress } from "./address.ts";
-import { hangUp } from "./outlet.ts";
+import { hangUp } from "./bounded-writer.ts";
 
-export interface DoormanOptions {
+export interface RegistryOptions {
   readonly connectionsAnAddress: number;
   /** A trusted proxy speaks for many, so it has no limit. Nor has loopback. */
   isProxy(address: string): boolean;
@@ -17,8 +17,8 @@ export interface Door {
 }
 
 /** Knows every open connection on every port, so that it can limit an address and close them all. */
-export class Doorman {
-  readonly #options: DoormanOptions;
+export class ConnectionRegistry {
+  readonly #options: RegistryOptions;
   readonly #doors = new Map<Socket, string>();
   readonly #perAddress = new Map<string, number>();
   readonly #ports = new Map<number, Server>();
@@ -26,7 +26,7 @@ export class Doorman {
   /** One listener for all sockets, where a closure each would cost memory. */
   readonly #onClose: (this: Socket) => void;
 
-  constructor(options: DoormanOptions) {
+  constructor(options: RegistryOptions) {
     this.#options = options;
     const leave = (socket: Socket): void => this.#leave(socket);
     this.#onClose = function () {

@@ -1,12 +1,12 @@
+import { drawGrid } from "@battleship/boards";
 import type { Board, ChatLine, Fleet } from "@battleship/core";
-import { ChatLog, FleetTally, Grid } from "@battleship/look";
-import THEME from "@battleship/look/theme.css?raw";
+import { ChatLog, FleetTally, Grid } from "@battleship/ui";
+import THEME from "@battleship/ui/theme.css?raw";
 import { type ComponentChild, h, type VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
-import { drawGrid } from "../boards/drawing.ts";
 import type { Answer } from "../wire/answer.ts";
 import { PAGE_SCRIPT } from "./page-script.ts";
-import { BOARD_PAGE } from "./requests.ts";
+import type { BoardPage } from "./route.ts";
 
 /** All that a player's two pages show. */
 export interface Position {
@@ -21,13 +21,11 @@ export interface Position {
   readonly leave?: string | undefined;
 }
 
-/** Answers for one of the four `BOARD_PAGE` paths. */
-export function boardAnswer(path: string, position: Position): Answer {
-  const [, side, format] = BOARD_PAGE.exec(path) ?? [];
+export function boardAnswer({ side, format }: BoardPage, position: Position): Answer {
   const isOwn = side === "own";
   const [board, fleet] = isOwn ? [position.own, position.fleet] : [position.opponent, null];
   if (format === "txt") return { status: 200, body: drawGrid(board, fleet) };
-  const page = <BoardPage {...position} isOwn={isOwn} board={board} fleet={fleet} />;
+  const page = <Page {...position} isOwn={isOwn} board={board} fleet={fleet} />;
   return { status: 200, type: "text/html; charset=utf-8", body: `<!doctype html>${renderToString(page)}` };
 }
 
@@ -36,7 +34,7 @@ function inline(tag: "style" | "script", __html: string): ComponentChild {
   return h(tag, { dangerouslySetInnerHTML: { __html } });
 }
 
-function BoardPage(props: Position & { readonly isOwn: boolean; readonly board: Board }): VNode {
+function Page(props: Position & { readonly isOwn: boolean; readonly board: Board }): VNode {
   const { isOwn, board, fleet, status, trouble, chat, leave } = props;
   const title = isOwn ? "Your board" : "Opponent's board";
   return (

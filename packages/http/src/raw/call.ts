@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import { accept, type Board, type Cell, type Result, refuse } from "@battleship/core";
-import { authorityOf, causeOf, type Endpoint, hangUp } from "@battleship/sockets";
-import { type Collected, collect } from "./wire/collect.ts";
-import { splitMessage } from "./wire/message.ts";
-import { type Reply, readReply } from "./wire/reply.ts";
-import { makeRequest, type PlainRequest, type ShapeName, shapeShot } from "./wire/shapes.ts";
+import { authorityOf, causeOf, Deadline, type Endpoint, hangUp } from "@battleship/sockets";
+import { splitMessage } from "../wire/message.ts";
+import { type Reply, readReply } from "../wire/reply.ts";
+import { makeRequest, type PlainRequest, type ShapeName, shapeShot } from "../wire/shapes.ts";
+import { type Collected, collect } from "./collect.ts";
 
 export const MAX_REPLY_BYTES = 64 * 1024;
 const CONNECT_MS = 10_000;
@@ -28,13 +28,13 @@ export async function exchange(
   maxBytes = MAX_REPLY_BYTES,
 ): Promise<Result<Collected, "unreachable">> {
   const socket = connect({ ...server, noDelay: true });
-  const slow = setTimeout(() => socket.destroy(Object.assign(new Error(), { code: "ETIMEDOUT" })), CONNECT_MS);
+  const slow = new Deadline(CONNECT_MS, () => socket.destroy(Object.assign(new Error(), { code: "ETIMEDOUT" })));
   try {
     await once(socket, "connect");
   } catch (error) {
     return refuse("unreachable", causeOf(error));
   } finally {
-    clearTimeout(slow);
+    slow.stop();
   }
   socket.on("error", socket.destroy).write(makeRequest(request, authorityOf(server)));
   const reply = await collect(socket, {

@@ -2,14 +2,13 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { accept, type Board, CLASSIC, makeBoard, messageOf, type Result, refuse } from "@battleship/core";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import writeFileAtomic from "write-file-atomic";
-import { MAX_BODY_BYTES } from "../wire/shot.ts";
 import { parseOpponentBoard } from "./opponent-board.ts";
 import { type OwnBoard, parseOwnBoard } from "./own-board.ts";
 
 export const OPPONENT_BOARD_FILE = "opponent_board.txt";
 
-/** As much as a request may carry, so that every door takes the same files. */
-const MAX_FILE_BYTES = MAX_BODY_BYTES;
+/** As much as a request to the gateway may carry, so that a file that a command takes is taken there too. */
+const MAX_FILE_BYTES = 16 * 1024;
 
 export function readOwnBoard(path: string): Result<OwnBoard> {
   return read(path, parseOwnBoard);

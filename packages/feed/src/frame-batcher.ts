@@ -16,7 +16,7 @@ type Recipient = (frame: Buffer) => void;
  * A small audience is served in the same turn of the event loop. A large one waits about as long as serving it
  * takes, so that more events share each write and the players keep half of the loop.
  */
-export class Courier {
+export class FrameBatcher {
   #owed = new Map<Recipient, Batch[]>();
   #timer: NodeJS.Timeout | undefined;
 

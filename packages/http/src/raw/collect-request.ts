@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
+import { headerOf, type LooseMessage, splitMessage } from "../wire/message.ts";
+import { findShot, MAX_BODY_BYTES } from "../wire/shot.ts";
 import { type Collected, collect } from "./collect.ts";
-import { headerOf, type LooseMessage, splitMessage } from "./message.ts";
-import { findShot, MAX_BODY_BYTES } from "./shot.ts";
 
 const MAX_HEAD_BYTES = 16 * 1024;
 const SHORT_PAUSE_MS = 150;

@@ -11,7 +11,7 @@ import {
   shipAt,
   shipCells,
 } from "@battleship/core";
-import { exchange, replyOf } from "@battleship/http/call";
+import { exchange, replyOf } from "@battleship/http/raw";
 import {
   formOf,
   makeRequest,
@@ -43,7 +43,7 @@ export interface Exchange {
 const MAX_PAGE_BYTES = 1024 * 1024;
 
 /** Fires at a server whose fleet it knows, and keeps its own board to compare with. */
-export class Gunner {
+export class Shooter {
   board: Board = makeBoard(CLASSIC);
   form: Form = "both";
   isXTheRow = false;

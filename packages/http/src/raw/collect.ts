@@ -1,4 +1,5 @@
 import type { Socket } from "node:net";
+import { Deadline } from "@battleship/sockets";
 
 export interface Collected {
   readonly text: string;
@@ -21,12 +22,12 @@ export function collect(socket: Socket, { maxBytes, deadlineMs, patienceMs }: Co
   return new Promise((resolve) => {
     let text = "";
     let pieces = 0;
-    let silence: NodeJS.Timeout | undefined;
-    const deadline = setTimeout(finish, deadlineMs, "deadline");
+    let silence: Deadline | undefined;
+    const deadline = new Deadline(deadlineMs, () => finish("deadline"));
 
     function finish(end: Collected["end"]): void {
-      clearTimeout(deadline);
-      clearTimeout(silence);
+      deadline.stop();
+      silence?.stop();
       socket.off("data", receive).off("end", closed).off("close", closed);
       resolve({ text, end });
     }
@@ -36,14 +37,14 @@ export function collect(socket: Socket, { maxBytes, deadlineMs, patienceMs }: Co
     function judge(): void {
       const patience = patienceMs(text);
       if (patience === 0) finish("enough");
-      else if (patience < deadlineMs) silence = setTimeout(finish, patience, "enough");
+      else if (patience < deadlineMs) silence = new Deadline(patience, () => finish("enough"));
     }
     function receive(chunk: Buffer): void {
-      clearTimeout(silence);
+      silence?.stop();
       text += chunk.toString("latin1");
       if (text.length > maxBytes) finish("too-large");
       else if (++pieces <= EAGER_PIECES) judge();
-      else silence = setTimeout(judge, PAUSE_MS);
+      else silence = new Deadline(PAUSE_MS, judge);
     }
     socket.on("data", receive).on("end", closed).on("close", closed);
   });

@@ -1,0 +1,3 @@
+// 10×10 over bare sockets, for programs that Node's own HTTP client and server refuse.
+export { exchange, fireAt, replyOf } from "./call.ts";
+export { collectRequest } from "./collect-request.ts";
