@@ -45,6 +45,9 @@ export function parseGrid(text: string, knownWater?: string): Result<GridRow[], 
   }));
   const rows = withoutLabels(withoutTrim(unfold(lines.filter(({ marks }) => isRow(marks, water ?? WATER)))));
 
+  // A row with many strange marks passes for a title, and must not then be reported as missing.
+  const stray = rows.length < SIZE && findStrayRow(lines, water ?? WATER);
+  if (stray) return stray;
   const uneven = rows.find(({ marks }) => marks.length !== SIZE);
   if (uneven) return badBoard(`the row has ${uneven.marks.length} cells and needs ${SIZE}`, uneven.line);
   if (rows.length !== SIZE) {
@@ -55,9 +58,27 @@ export function parseGrid(text: string, knownWater?: string): Result<GridRow[], 
   const plain = rows.map(({ line, marks }) => ({ line, marks: marks.replaceAll(/[^_]/g, spell) }));
   for (const { line, marks } of plain) {
     const at = marks.search(NOT_PLAIN);
-    if (at >= 0) return badBoard(`${JSON.stringify(marks[at])} at x=${at} is not water or one of ${LETTERS}`, line);
+    if (at >= 0) return strangeMark({ line, marks }, at);
   }
   return accept(plain);
+}
+
+function strangeMark({ line, marks }: GridRow, at: number): Refusal<"bad-board"> {
+  const mark = marks.charAt(at);
+  const advice = /[HM]/.test(mark) ? "; the board looks played on, so start from one that has not been" : "";
+  return badBoard(`${JSON.stringify(mark)} at x=${at} is not water or one of ${LETTERS}${advice}`, line);
+}
+
+/** Looks for a line as wide as the board whose strange marks stand among water, or are all hits and misses. */
+function findStrayRow(lines: readonly GridRow[], water: string): Refusal<"bad-board"> | undefined {
+  for (const { line, marks: labelled } of lines) {
+    const marks = labelled.slice(-SIZE);
+    const isRowWide = marks.length === SIZE && /^(\d{0,2}|[A-J])\.?$/.test(labelled.slice(0, -SIZE));
+    const isPlayed = strangers(marks.replaceAll(/[HM]/g, WATER)) === 0;
+    const at = marks.search(STRANGER);
+    if (isRowWide && at >= 0 && (isPlayed || marks.includes(water))) return strangeMark({ line, marks }, at);
+  }
+  return undefined;
 }
 
 function marksOf(line: string): string {

@@ -78,10 +78,10 @@ async function findForm(shooter: Shooter, findings: ServerFindings, target: Targ
   let first: Evidence | undefined;
   findings.current = "request";
   for (const form of new Set([...PROTOCOL_FORMS, ...SHAPE_NAMES])) {
-    const answer = await shooter.send(shooter.requestFor(cell, form)).catch(async (error) => {
+    const answer = await shooter.send(shooter.requestFor(cell, form), cell).catch(async (error) => {
       if (!(error instanceof Absent) || !first) throw error;
       await target.restart();
-      return target.canRestart ? shooter.send(shooter.requestFor(cell, form)) : undefined;
+      return target.canRestart ? shooter.send(shooter.requestFor(cell, form), cell) : undefined;
     });
     if (!answer) {
       findings.unfinished = "The server died on the case request. With --run, other forms are tried on fresh copies.";
@@ -111,11 +111,11 @@ async function findForm(shooter: Shooter, findings: ServerFindings, target: Targ
 async function playMainGame(shooter: Shooter, findings: ServerFindings): Promise<void> {
   const telling = shooter.shipCellsLeft().find((cell) => !shooter.isShip(mirror(cell)));
   if (telling) {
-    let answer = await shooter.send(shooter.requestFor(telling));
+    let answer = await shooter.send(shooter.requestFor(telling), telling);
     if (answer.reply.kind === "result" && answer.reply.outcome.result === "miss") {
       shooter.isXTheRow = true;
       landShot(shooter.board, shooter.fleet, mirror(telling));
-      answer = await shooter.send(shooter.requestFor(telling));
+      answer = await shooter.send(shooter.requestFor(telling), telling);
     }
     shooter.judge(answer, landShot(shooter.board, shooter.fleet, telling));
     if (!findings.hasFailed("hit"))
@@ -225,7 +225,7 @@ async function fireMalformed(shooter: Shooter, findings: ServerFindings): Promis
 
 async function tryForm(shooter: Shooter, findings: ServerFindings, form: "query" | "body"): Promise<void> {
   const cell = shooter.water();
-  const { reply, against } = await shooter.send(shooter.requestFor(cell, form));
+  const { reply, against } = await shooter.send(shooter.requestFor(cell, form), cell);
   if (reply.kind === "result") landShot(shooter.board, shooter.fleet, cell);
   findings.judge(
     `${form}-form`,

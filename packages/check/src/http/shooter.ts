@@ -40,6 +40,7 @@ export interface Exchange {
   against(problem: string, expected: string, cause?: string): Evidence;
 }
 
+const NO_CELL: Cell = { row: -1, col: -1 };
 const MAX_PAGE_BYTES = 1024 * 1024;
 
 /** Fires at a server whose fleet it knows, and keeps its own board to compare with. */
@@ -82,7 +83,8 @@ export class Shooter {
     return form === "query" ? { line: `POST /?${formOf(asSent)}`, body: "" } : shapeShot(form, asSent);
   }
 
-  async send(request: PlainRequest): Promise<Exchange> {
+  /** `cell` is the one that the request fires at, if it does. */
+  async send(request: PlainRequest, cell = NO_CELL): Promise<Exchange> {
     const deadlineMs = this.#timeoutMs;
     // Any reply that has begun is understood well enough to stop waiting at its declared end.
     const collected = await this.#target.reach((server) =>
@@ -108,14 +110,14 @@ export class Shooter {
       status: status ? Number(status) : undefined,
       body,
       text,
-      reply: replyOf(collected, this.board, deadlineMs),
+      reply: replyOf(collected, { cell, hitsLeft: this.board.hitsLeft }, deadlineMs),
       against,
     };
   }
 
   /** Fires at an open cell and judges the reply. */
   async fire(cell: Cell): Promise<void> {
-    const answer = await this.send(this.requestFor(cell));
+    const answer = await this.send(this.requestFor(cell), cell);
     this.judge(answer, landShot(this.board, this.fleet, cell));
   }
 

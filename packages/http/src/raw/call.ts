@@ -3,7 +3,7 @@ import { connect } from "node:net";
 import { accept, type Board, type Cell, type Result, refuse } from "@battleship/core";
 import { authorityOf, causeOf, Deadline, type Endpoint, hangUp } from "@battleship/sockets";
 import { splitMessage } from "../wire/message.ts";
-import { type Reply, readReply } from "../wire/reply.ts";
+import { type FiredShot, type Reply, readReply } from "../wire/reply.ts";
 import { makeRequest, type PlainRequest, type ShapeName, shapeShot } from "../wire/shapes.ts";
 import { type Collected, collect } from "./collect.ts";
 
@@ -58,14 +58,15 @@ export async function fireAt(
   cell: Cell,
   target: Board,
 ): Promise<Result<Reply, "unreachable">> {
-  const isUnderstood = (text: string): boolean => ["result", "refusal"].includes(readReply(text, target).kind);
+  const shot = { cell, hitsLeft: target.hitsLeft };
+  const isUnderstood = (text: string): boolean => ["result", "refusal"].includes(readReply(text, shot).kind);
   const exchanged = await exchange(call, shapeShot(shape, cell), isUnderstood);
-  return exchanged.ok ? accept(replyOf(exchanged.value, target, call.deadlineMs)) : exchanged;
+  return exchanged.ok ? accept(replyOf(exchanged.value, shot, call.deadlineMs)) : exchanged;
 }
 
-export function replyOf({ text, end }: Collected, target: Board, deadlineMs: number): Reply {
+export function replyOf({ text, end }: Collected, shot: FiredShot, deadlineMs: number): Reply {
   if (end === "too-large") return { kind: "unreadable", cause: `it is longer than ${MAX_REPLY_BYTES / 1024} KiB` };
-  const reply = readReply(text, target);
+  const reply = readReply(text, shot);
   const isLate = end === "deadline" && reply.kind === "silence";
-  return isLate ? { kind: "unreadable", cause: `none came within ${deadlineMs / 1000} s` } : reply;
+  return isLate ? { kind: "unreadable", cause: `none came within ${deadlineMs / 1000} s`, isLate } : reply;
 }

@@ -4,8 +4,8 @@ import { readReply } from "./index.ts";
 
 const ok = (body, headers = "") => `HTTP/1.1 200 OK\r\n${headers}\r\n${body}`;
 
-function read(text, hitsLeft = 17) {
-  const reply = readReply(text, { hitsLeft });
+function read(text, hitsLeft = 17, cell = { row: 7, col: 5 }) {
+  const reply = readReply(text, { cell, hitsLeft });
   if (reply.kind === "result") return [reply.outcome.result, reply.outcome.ship].join("");
   return reply.kind === "refusal" ? reply.status : reply.kind;
 }
@@ -44,10 +44,24 @@ test.each([
   [ok("", "Message: hit nothing\r\n"), "unreadable"],
   [ok("Miss! Try again"), "miss"],
   [ok("Hit! Ship not sunk"), "hit"],
-  [ok("Hit: 0 5"), "hit"],
+  [ok("Hit: 7 5"), "hit"],
   [ok("Hit: (5,7)"), "hit"],
   ["HTTP/1.1 200 OKhit=1", "hit"],
-  [ok("Hit at 0,1"), "hit"],
+  [ok("Hit at x=5, y=7"), "hit"],
+  [ok("Hit at 0,1"), "unreadable"],
+  [ok("hit=0M"), "miss"],
+  [ok("hit=1C"), "hit"],
+  [ok("hit=1M"), "unreadable"],
+  [ok("hit=1&sunkC"), "sunk0"],
+  [ok("hit=1 was_hit=0"), "hit"],
+  [ok("hit=0 was_hit=1"), "miss"],
+  [ok("hit=1&sink=0&was_sunk=1"), "hit"],
+  [ok("Ship hit: false"), "miss"],
+  [ok("hit=1", "X-Cache-Status: MISS\r\n"), "hit"],
+  [ok("Water. Ships hit: 1"), "unreadable"],
+  [ok("{'hit=': 5, 'sink=': 7}"), "unreadable"],
+  [ok("hit=&sink="), "unreadable"],
+  [ok('{"hit": ""}'), "unreadable"],
   [ok("You sank my Submarine"), "sunk3"],
   [ok("", "Hit: 1\r\nSink: B\r\n"), "sunk1"],
   [ok("", "X-Answer: hit=0\r\n"), "miss"],
@@ -92,6 +106,8 @@ test.each([
   [ok("You sunk all my ships, game over"), "hit"],
   ["HTTP/1.0 410 Gone\r\n\r\nGame over", 410],
   [ok("You have not won"), "unreadable"],
+  [ok("hit 0 win 0"), "unreadable"],
+  [ok("winner: none"), "unreadable"],
   ["HTTP/1.1 409 Conflict\r\n\r\nthe match is over. ada wins", 409],
 ])("with one hit to go, %j is %s", (text, outcome) => {
   expect(read(text, 1)).toBe(outcome);
@@ -112,6 +128,53 @@ test("the protocol's own words give their result under any name, in any place", 
     }),
     { seed: 9, numRuns: 200 },
   );
+});
+
+test.each([
+  ["{'hit=': 0, 'sink=': 0}", "unreadable"],
+  ["hit 0 sink 0", "unreadable"],
+  ["<td>hit</td><td>0</td><td>sink</td><td>0</td>", "unreadable"],
+  ["<tr><th>hit<th>sink<tr><td>0<td>0", "unreadable"],
+  ["Hit at 0,0", "hit"],
+  ["Hit and sunk the Carrier at (0, 0)", "sunk0"],
+])("after a shot at 0,0, %j is %s", (body, outcome) => {
+  expect(read(ok(body), 17, { row: 0, col: 0 })).toBe(outcome);
+});
+
+test("a reply that is built from a known result is read rightly or is unreadable, never wrongly", () => {
+  const layouts = [
+    ...["=", ": ", " ", " = ", "", " is ", "-", "=': ", " -> ", "\t"].flatMap((is) =>
+      ["&", " ", ", ", "\n", "", ";"].map((and) => (fields) => fields.map((field) => field.join(is)).join(and)),
+    ),
+    (fields) => JSON.stringify(Object.fromEntries(fields)),
+    (fields) => JSON.stringify(fields),
+    (fields) => `{${fields.map(([name, value]) => `'${name}=': ${value}`).join(", ")}}`,
+    (fields) => fields.map(([name, value]) => `<td>${name}</td><td>${value}</td>`).join(""),
+    (fields) => fields.map(([name, value]) => `<${name}>${value}</${name}>`).join(""),
+    (fields) => [0, 1].map((part) => fields.map((field) => field[part]).join(",")).join("\n"),
+  ];
+  const replies = fc.record({
+    isHit: fc.boolean(),
+    cell: fc.record({ row: fc.constantFrom(0, 1, 7), col: fc.constantFrom(0, 1, 5) }),
+    hitsLeft: fc.constantFrom(1, 17),
+    spelling: fc.constantFrom([0, 1], [false, true], ["False", "True"], ["no", "yes"], ["N", "Y"], ["M", "H"]),
+    names: fc.shuffledSubarray(["sink", "miss", "x", "y", "win", "was_hit"]),
+    hitAt: fc.nat(6),
+    layout: fc.constantFrom(...layouts),
+    place: fc.constantFrom(ok, (text) => `HTTP/1.0 200 ${text}\r\n\r\n`),
+  });
+  let readable = 0;
+  fc.assert(
+    fc.property(replies, ({ isHit, cell, hitsLeft, spelling: [no, yes], names, hitAt, layout, place }) => {
+      const values = { hit: isHit ? yes : no, miss: isHit ? no : yes, x: cell.col, y: cell.row };
+      const text = place(layout(names.toSpliced(hitAt, 0, "hit").map((name) => [name, values[name] ?? no])));
+      const told = read(text, hitsLeft, cell);
+      if (told !== "unreadable") readable++;
+      expect([isHit ? "hit" : "miss", "unreadable"], text).toContain(told);
+    }),
+    { seed: 11, numRuns: 15_000 },
+  );
+  expect(readable).toBeGreaterThan(2000);
 });
 
 test("any text is read without a crash, and a cause never quotes it", () => {
@@ -136,7 +199,7 @@ test("any text is read without a crash, and a cause never quotes it", () => {
   const texts = fc.array(fc.oneof(pieces, fc.string({ unit: "binary-ascii", maxLength: 3 })), { maxLength: 30 });
   fc.assert(
     fc.property(texts, (parts) => {
-      const reply = readReply(parts.join(""), { hitsLeft: 1 });
+      const reply = readReply(parts.join(""), { cell: { row: 0, col: 0 }, hitsLeft: 1 });
       expect(["result", "refusal", "unreadable", "silence"]).toContain(reply.kind);
       expect(reply.cause ?? "").not.toContain("SECRET");
     }),

@@ -1,7 +1,9 @@
 import { unescape as percentDecode } from "node:querystring";
-import type { Board, Outcome } from "@battleship/core";
+import { accept, type Cell, type Outcome, type Result, refuse } from "@battleship/core";
 import { headerOf, type LooseMessage, splitMessage } from "./message.ts";
-import { findResult } from "./result-words.ts";
+import { statementsInFields, withoutFields } from "./result-fields.ts";
+import { announcesWin, statementsInProse, wordsIn } from "./result-prose.ts";
+import { type Statement, shipNamed } from "./statement.ts";
 import { parseResult } from "./wording.ts";
 
 /** What a server said to a shot. */
@@ -9,13 +11,18 @@ export type Reply =
   | { readonly kind: "result"; readonly outcome: Outcome }
   /** `earlier` is what a repeated shot did the first time, if the server says. */
   | { readonly kind: "refusal"; readonly status: number; readonly text: string; readonly earlier: Outcome | undefined }
-  /** `cause` is in our words and never quotes the reply. */
-  | { readonly kind: "unreadable"; readonly cause: string }
+  /** `cause` is in our words and never quotes the reply. `isLate` means that nothing came in time. */
+  | { readonly kind: "unreadable"; readonly cause: string; readonly isLate?: boolean }
   | { readonly kind: "silence" };
 
+/** What is known of a shot before its reply is read. */
+export interface FiredShot {
+  readonly cell: Cell;
+  /** The hits that the server's fleet could still take before this shot. */
+  readonly hitsLeft: number;
+}
+
 const STATUS_LINE = /HTTP\/\d(?:\.\d)?[ \t]+(\d{3})/gi;
-const WIN = /\b(wins?|won|winner|victory|game.?over|you.lose|i.los[et]|all\b.{0,30}\b(sunk|destroyed|gone))\b/i;
-const NEGATION = /\b(not|false)\b|n't/i;
 /** Anything longer is a page, in which "hit" may be a legend. */
 const SENTENCE_LENGTH = 200;
 
@@ -23,14 +30,14 @@ const SENTENCE_LENGTH = 200;
  * The one reader of replies. A result is whatever the reason phrase, the headers and the body say of `hit`,
  * `miss` and `sink`. If they disagree there is no result.
  */
-export function readReply(text: string, target: Pick<Board, "hitsLeft">): Reply {
+export function readReply(text: string, { cell, hitsLeft }: FiredShot): Reply {
   if (text.trim() === "") return { kind: "silence" };
   const message = splitMessage(text);
   const status = refusalAmong([...text.matchAll(STATUS_LINE)].map((line) => Number(line[1])));
   const { all, sentence } = wordsOf(message);
-  const said = findResult(all, sentence);
-  const announcesWin = WIN.test(sentence) && !NEGATION.test(sentence);
-  const landed = said?.ok ? said.value : announcesWin && target.hitsLeft === 1 && ({ result: "hit" } as const);
+  const said = findResult(all, sentence, cell);
+  const isWin = announcesWin(sentence, cell);
+  const landed = said?.ok ? said.value : isWin && hitsLeft === 1 && ({ result: "hit" } as const);
 
   // Some servers give the winning shot a status of their own invention. Under any other refusal, nothing landed.
   const isOwnInvention = status !== undefined && status > 410 && status < 500;
@@ -42,8 +49,33 @@ export function readReply(text: string, target: Pick<Board, "hitsLeft">): Reply 
   if (said && !said.ok) return { kind: "unreadable", cause: said.message };
   return {
     kind: "unreadable",
-    cause: announcesWin ? "it announces a win before the 17th hit" : "it says neither hit nor miss",
+    cause: isWin ? "it announces a win before the 17th hit" : "it says neither hit nor miss",
   };
+}
+
+/** Reads a result from a reply's fields, or failing that from its one short sentence. Gives nothing if it has none. */
+function findResult(text: string, sentence: string, cell: Cell): Result<Outcome, "ambiguous"> | undefined {
+  const fields = statementsInFields(text);
+  if (!fields.ok) return fields;
+  const prose = withoutFields(sentence);
+  const words = wordsIn(prose);
+  // Beside fields, prose can only raise a doubt.
+  const doubts = words.includes("miss") ? [{ isHit: false }] : [];
+  const spoken = fields.value.length > 0 ? accept(doubts) : statementsInProse(prose, cell);
+  return spoken.ok ? combine([...fields.value, ...spoken.value], words) : spoken;
+}
+
+/** `words` may name the ship of a sink that does not. */
+function combine(statements: readonly Statement[], words: readonly string[]): Result<Outcome, "ambiguous"> | undefined {
+  const verdicts = new Set(statements.flatMap((statement) => ("isHit" in statement ? [statement.isHit] : [])));
+  const sinks = statements.flatMap((statement) => ("sunk" in statement ? [statement.sunk] : []));
+  if (verdicts.size > 1) return refuse("ambiguous", "it says both hit and miss");
+  // Many servers get sinks wrong, and even go on naming one after a miss. Their hits and misses are right.
+  if (verdicts.has(false)) return accept({ result: "miss" });
+  if (sinks.length === 0) return verdicts.size > 0 ? accept({ result: "hit" }) : undefined;
+  const named = sinks.includes(undefined) ? [...sinks, ...words.map(shipNamed)] : sinks;
+  const [ship, another] = [...new Set(named)].filter((one) => one !== undefined);
+  return accept(ship === undefined || another !== undefined ? { result: "sunk" } : { result: "sunk", ship });
 }
 
 /** A success among several status lines outweighs the rest, but for one that says the shot never landed. */
