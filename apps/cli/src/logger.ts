@@ -3,21 +3,43 @@ import { prettyFactory } from "pino-pretty";
 import { harmless } from "./terminal/text.ts";
 
 /** Past this much unwritten log, lines are dropped: a stalled reader of the log must not stall play. */
-const MAX_UNWRITTEN = 16 * 1024 * 1024;
+const MOST_UNWRITTEN = 16 * 1024 * 1024;
+/** Lines are gathered for this long, so that a busy gateway makes few writes. */
+const GATHER_MS = 50;
 
-/** JSON lines, or readable ones on a terminal. Either may reach a terminal in the end, so both are made harmless. */
-export function makeLogger(level: string): Logger {
-  if (!process.stdout.isTTY) {
-    const destination = pino.destination({
-      sync: false,
-      minLength: 8192,
-      periodicFlush: 100,
-      maxLength: MAX_UNWRITTEN,
-    });
-    return pino({ level, hooks: { streamWrite: (line) => `${harmless(line.trimEnd())}\n` } }, destination);
+export interface Log {
+  readonly log: Logger;
+  /** Hands over what has been gathered, without waiting for it to be written. */
+  flush(): void;
+}
+
+/**
+ * JSON lines on standard output, or readable ones on a terminal. Either may reach a terminal in the end, so both are
+ * made harmless. What cannot be written is lost, where pino's own destination would try again for ever.
+ */
+export function openLog(level: string): Log {
+  const { stdout } = process;
+  const format = stdout.isTTY ? readableLines() : (line: string): string => `${harmless(line.trimEnd())}\n`;
+  let gathered = "";
+
+  function flush(): void {
+    if (gathered && stdout.writableLength < MOST_UNWRITTEN) stdout.write(gathered);
+    gathered = "";
   }
+
+  function write(line: string): void {
+    if (!gathered) setTimeout(flush, GATHER_MS).unref();
+    gathered += format(line);
+  }
+
+  // Node writes to a terminal synchronously, so Ctrl-S or a stalled SSH session would stop every match.
+  if (stdout.isTTY) (stdout as { _handle?: { setBlocking?(isBlocking: boolean): void } })._handle?.setBlocking?.(false);
+  return { log: pino({ level }, { write }), flush };
+}
+
+function readableLines(): (line: string) => string {
   const pretty = prettyFactory({ singleLine: true, ignore: "pid,hostname", translateTime: "SYS:HH:MM:ss" });
   const harmlessValue = (key: string, value: unknown): unknown =>
     typeof value === "string" && key !== "stack" ? harmless(value) : value;
-  return pino({ level }, { write: (line) => void process.stdout.write(pretty(JSON.parse(line, harmlessValue))) });
+  return (line) => pretty(JSON.parse(line, harmlessValue));
 }

@@ -1,9 +1,9 @@
-import type { Hub } from "@battleship/hub";
+import type { HubControl } from "@battleship/hub";
 
 /** Logs the start and the end of each match. Everything between is logged only at debug level. */
-export function logMatches({ ledger, log }: Hub): void {
+export function logMatches({ commits, hub: { log } }: HubControl): void {
   const isDebug = log.isLevelEnabled("debug");
-  ledger.commits.subscribe(({ batches }) => {
+  commits.subscribe(({ batches }) => {
     for (const batch of batches.values()) {
       for (const event of batch) {
         const { match } = event;

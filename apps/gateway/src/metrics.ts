@@ -1,7 +1,7 @@
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { ofPlayer, PROTOCOLS, type Protocol } from "@battleship/core";
-import type { Hub } from "@battleship/hub";
-import type { ConnectionRegistry } from "@battleship/sockets";
+import type { HubControl, Journal } from "@battleship/hub";
+import type { Network } from "@battleship/sockets";
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
 
 const DELAY_SAMPLE_MS = 20;
@@ -11,7 +11,7 @@ export interface Metrics {
   stop(): void;
 }
 
-export function collectMetrics(hub: Hub, connections: ConnectionRegistry): Metrics {
+export function collectMetrics(control: HubControl, { connections, unsent }: Network, journal: Journal): Metrics {
   const registry = new Registry();
   const about = (name: string, help: string, ...labelNames: string[]) => ({
     name,
@@ -39,19 +39,17 @@ export function collectMetrics(hub: Hub, connections: ConnectionRegistry): Metri
     });
   }
 
-  census("battleship_connections", "Open connections.", ["tcp", "http", "feed"], () => connections.doorsInUse());
-  census("battleship_seats", "Seats in memory.", PROTOCOLS, () => [...hub.seats].map((seat) => seat.protocol));
-  gauge(
-    "battleship_matches_live",
-    "Matches in play.",
-    () => [...hub.tables.values()].filter(({ view }) => !view.ended).length,
-  );
+  census("battleship_connections", "Open connections.", ["tcp", "http", "feed"], () => connections.protocolsInUse());
+  census("battleship_seats", "Seats in memory.", PROTOCOLS, () => control.census().seats.map((seat) => seat.protocol));
+  gauge("battleship_matches_live", "Matches in play.", () => control.census().liveMatches);
+  gauge("battleship_unsent_bytes", "Output that waits in memory for slow readers.", () => unsent.bytes);
+  gauge("battleship_disk_nearly_full", "1 while new seats and chat are refused.", () => Number(journal.isNearlyFull()));
   gauge("process_resident_memory_bytes", "Resident memory.", () => process.memoryUsage.rss());
   gauge("nodejs_heap_size_used_bytes", "Heap in use.", () => process.memoryUsage().heapUsed);
 
   const delay = monitorEventLoopDelay({ resolution: DELAY_SAMPLE_MS });
   delay.enable();
-  new Gauge({
+  const lateness = new Gauge({
     ...about("battleship_event_loop_delay_seconds", "How late the event loop ran since the last scrape.", "quantile"),
     collect() {
       for (const quantile of [0.5, 0.99, 1]) {
@@ -60,6 +58,8 @@ export function collectMetrics(hub: Hub, connections: ConnectionRegistry): Metri
       delay.reset();
     },
   });
+  // Prometheus allows `quantile` only on a summary, and prom-client's own cannot be given quantiles ready made.
+  Object.assign(lateness, { type: "summary" });
 
   // A labelled counter hashes its labels on every call, so shots are tallied here and handed over at a scrape.
   const shots: Record<Protocol, number> = { tcp: 0, http: 0, bot: 0 };
@@ -78,16 +78,16 @@ export function collectMetrics(hub: Hub, connections: ConnectionRegistry): Metri
     buckets: [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1],
   });
 
-  hub.refusals.subscribe((labels) => refusals.inc({ ...labels }));
-  hub.ledger.commits.subscribe(({ seconds, batches }) => {
+  control.refusals.subscribe((labels) => refusals.inc({ ...labels }));
+  control.commits.subscribe(({ seconds, batches }) => {
     commits.observe(seconds);
-    for (const [{ view }, batch] of batches) {
+    for (const [{ players }, batch] of batches) {
       for (const event of batch) {
-        if (event.type === "shot") shots[ofPlayer(view.players, event.player).protocol]++;
+        if (event.type === "shot") shots[ofPlayer(players, event.player).protocol]++;
         else if (event.type === "ended") ended.inc({ reason: event.reason });
         else if (event.type === "started")
           started.inc({
-            protocols: view.players
+            protocols: players
               .map((one) => one.protocol)
               .sort()
               .join("-"),

@@ -9,8 +9,12 @@ interface Operation {
   readonly body?: z.ZodType;
   readonly isAdmin?: boolean;
   /** For each status, the name of its JSON shape or a description of its text. */
-  readonly answers: Readonly<Record<number, string>>;
+  readonly answers: Readonly<Record<string, string>>;
+  /** The media types of a success that is not JSON. The default is plain text. */
+  readonly types?: readonly string[];
 }
+
+const REFUSED_IN_TEXT = "The cause of a refusal; the Error-Code header names its kind";
 
 const coordinate = (axis: string): z.ZodType =>
   z.int().optional().describe(`The ${axis}, from 0. It may be in the body instead.`);
@@ -26,6 +30,7 @@ const OPERATIONS: Record<`${string} /${string}`, Operation> = {
       404: "The cell is off the board, or there is no such seat",
       409: "A shot is already held, no opponent came, or the match is over",
       410: "The cell was already fired on; the Result header says what it did",
+      default: REFUSED_IN_TEXT,
     },
   },
   "delete /seats/{token}/": { summary: "Resign a live match, or give the seat up", answers: { 204: "Done" } },
@@ -37,7 +42,8 @@ const OPERATIONS: Record<`${string} /${string}`, Operation> = {
   "post /seats/{token}/chat": { summary: "Chat", body: chatSchema, answers: { 204: "Said" } },
   "get /seats/{token}/{page}": {
     summary: "own_board.html, opponent_board.html, own_board.txt or opponent_board.txt",
-    answers: { 200: "The board" },
+    answers: { 200: "The board", default: REFUSED_IN_TEXT },
+    types: ["text/html", "text/plain"],
   },
   "get /api/matches": {
     summary: "A room's matches, newest first",
@@ -48,7 +54,7 @@ const OPERATIONS: Record<`${string} /${string}`, Operation> = {
   "get /api/matches/{id}/events": { summary: "Its events", query: eventsQuerySchema, answers: { 200: "Events" } },
   "get /api/matches/{id}/fleets": { summary: "The referee's view", isAdmin: true, answers: { 200: "Fleets" } },
   "get /api/room": { summary: "A room's rules and TCP port", query: roomQuerySchema, answers: { 200: "Room" } },
-  "get /healthz": { summary: "Whether the gateway is answering", answers: { 200: "Health" } },
+  "get /healthz": { summary: "Whether the gateway is answering", answers: { 200: "Health", 503: "Error" } },
   "get /metrics": { summary: "Metrics", answers: { 200: "Prometheus text format" } },
 };
 
@@ -68,7 +74,7 @@ export function describeApi(): object {
   };
 }
 
-function describeOperation(path: string, { summary, query, body, isAdmin, answers }: Operation): object {
+function describeOperation(path: string, { summary, query, body, isAdmin, answers, types }: Operation): object {
   const inPath = [...path.matchAll(/{(\w+)}/g)].map(([, name]) => ({
     name,
     in: "path",
@@ -80,9 +86,11 @@ function describeOperation(path: string, { summary, query, body, isAdmin, answer
     in: "query",
     schema: jsonSchemaOf(shape),
   }));
-  const responses = Object.entries({ ...answers, default: "Error" }).map(([status, answer]) => {
-    const content = { "application/json": { schema: { $ref: `#/components/schemas/${answer}` } } };
-    return [status, { description: answer, ...(answer in ANSWERS && { content }) }];
+  const responses = Object.entries({ default: "Error", ...answers }).map(([status, answer]) => {
+    const json = { "application/json": { schema: { $ref: `#/components/schemas/${answer}` } } };
+    const textTypes = (status === "200" && types) || ["text/plain"];
+    const text = Object.fromEntries(textTypes.map((type) => [type, { schema: { type: "string" } }]));
+    return [status, { description: answer, ...(status !== "204" && { content: answer in ANSWERS ? json : text }) }];
   });
   return {
     summary,

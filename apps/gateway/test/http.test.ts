@@ -36,9 +36,9 @@ describe("taking a seat", () => {
     ["a line break in a wording", { reply: { miss: "a\r\nb", hit: "", sink: "" } }, /reply.miss: must be printable/],
     ["a standard header", { reply: { miss: "", hit: "", sink: "", header: "Set-Cookie" } }, /standard header/],
   ])("refuses %s", async (_, body, cause) => {
-    const { http, hub } = await rig();
+    const { http, seats } = await rig();
     expect((await http.post("/api/seats").send(body).expect(400)).body.error.message).toMatch(cause);
-    expect([...hub.seats]).toEqual([]);
+    expect(seats()).toEqual([]);
   });
 });
 
@@ -99,8 +99,8 @@ describe("a shot", () => {
     await ada.leave();
     const refusal = { status: 409, text: "the match is over. bob wins: ada resigned.\n" };
     expect(await held).toMatchObject(refusal);
-    advance(5000);
-    expect([[...gateway.hub.seats], gateway.hub.tables.size]).toEqual([[], 0]);
+    await advance(5000);
+    expect([gateway.seats(), gateway.control.census().rooms]).toEqual([[], 0]);
     expect(await bob.fire(WATER[0])).toMatchObject(refusal);
     expect(await ada.state()).toMatchObject({ phase: "ended", fleet: FLEET, result: { winner: 2 } });
     await ada.say("too late").expect(409);

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { makeHello, makePlacement, parseWelcome } from "@battleship/tcp/wire";
 import { describe, expect, test } from "vitest";
-import { FLEET, heard, KEY, notice, raw, rig, tcpClient, turn, useClocks, WATER } from "./rig.ts";
+import { FLEET, heard, isAway, KEY, notice, raw, rig, tcpClient, turn, useClocks, WATER } from "./rig.ts";
 
 const MINUTE = 60_000;
 
@@ -14,7 +14,7 @@ describe("clocks: met just below, refused at the limit", () => {
     const gateway = await rig();
     const client = tcpClient(gateway.tcpPort);
     await gateway.hello("later, so the first has been accepted");
-    advance(ms);
+    await advance(ms);
     client.send(makeHello({ name: "a", password: "xyzzy", role: "player" }));
     expect((await client.read(parseWelcome)).tag).toBe(tag);
   });
@@ -33,7 +33,7 @@ describe("clocks: met just below, refused at the limit", () => {
     const advance = useClocks();
     const client = await (await rig()).hello("ada");
     await client.next();
-    advance(ms);
+    await advance(ms);
     client.send(makePlacement(FLEET));
     expect(await client.next()).toEqual({ tag });
   });
@@ -42,12 +42,12 @@ describe("clocks: met just below, refused at the limit", () => {
     const advance = useClocks();
     const gateway = await rig();
     const [ada, bob] = [await gateway.seat(), await gateway.seat()];
-    advance(299_999);
+    await advance(299_999);
     expect((await ada.fire(WATER[0])).status).toBe(200);
-    advance(299_999);
+    await advance(299_999);
     await bob.say("thinking").expect(204);
     expect((await bob.state()).phase).toBe("playing");
-    advance(1);
+    await advance(1);
     expect((await bob.state()).result).toMatchObject({ winner: 1, reason: "timeout" });
   });
 
@@ -57,9 +57,9 @@ describe("clocks: met just below, refused at the limit", () => {
     const seat = await gateway.seat();
     const shot = seat.fire(WATER[0]);
     await gateway.until(([only]) => only.isHolding);
-    advance(299_999);
+    await advance(299_999);
     expect((await seat.state()).held).toBe(true);
-    advance(1);
+    await advance(1);
     expect(await shot).toMatchObject({ status: 409, text: expect.stringMatching(/no opponent came/) });
   });
 
@@ -72,8 +72,8 @@ describe("clocks: met just below, refused at the limit", () => {
     const ada = await gateway.player("ada", { password: `xyzzy?key=${KEY}` });
     const seat = await gateway.seat();
     ada.socket.destroy();
-    await gateway.until(([first]) => first.isAway);
-    advance(ms);
+    await gateway.until(isAway);
+    await advance(ms);
     expect((await seat.state()).phase).toBe(phase);
   });
 
@@ -83,7 +83,7 @@ describe("clocks: met just below, refused at the limit", () => {
     const ada = await gateway.player("ada");
     ada.move(WATER[0]);
     await gateway.until(([only]) => only.isHolding);
-    advance(60 * MINUTE);
+    await advance(60 * MINUTE);
     expect((await (await gateway.seat()).state()).shots.own).toMatchObject([WATER[0]]);
   });
 
@@ -96,7 +96,7 @@ describe("clocks: met just below, refused at the limit", () => {
       [10 * MINUTE - 1, 200],
       [10 * MINUTE, 404],
     ]) {
-      advance(ms);
+      await advance(ms);
       await http.get(`${path}state`).expect(status);
     }
   });
@@ -105,9 +105,10 @@ describe("clocks: met just below, refused at the limit", () => {
     const advance = useClocks();
     const seat = await (await rig()).seat({ port: true, vs: "random" });
     await seat.leave();
-    advance(10 * MINUTE - 1);
+    await advance(5000);
+    await advance(10 * MINUTE - 5001);
     expect(await raw(seat.port, "POST /?x=1&y=1 HTTP/1.1\r\n\r\n")).toMatch(/^HTTP\/1.1 409/);
-    advance(1);
+    await advance(1);
     await expect(raw(seat.port, "")).rejects.toThrow(/ECONNREFUSED/);
   });
 
@@ -119,12 +120,12 @@ describe("clocks: met just below, refused at the limit", () => {
     await http.get(`${opponent.path}state?wait=60`);
     await opponent.leave();
     expect(await shot).toBe(409);
-    advance(5000);
+    await advance(5000);
     for (const [ms, status] of [
       [60 * MINUTE - 1, 200],
       [60 * MINUTE, 404],
     ]) {
-      advance(ms);
+      await advance(ms);
       await http.get("/state").expect(status);
     }
   });
@@ -133,13 +134,12 @@ describe("clocks: met just below, refused at the limit", () => {
     const advance = useClocks();
     const { feed, http } = await rig();
     const [alive, dead] = [await feed(), await feed("", { autoPong: false })];
-    advance(15_000);
-    await once(alive.socket, "ping");
+    await Promise.all([once(alive.socket, "ping"), advance(15_000)]);
     alive.socket.ping();
     await once(alive.socket, "pong");
-    advance(14_999);
+    await advance(14_999);
     await http.get("/metrics").expect(/protocol="feed"} 2/);
-    advance(1);
+    await advance(1);
     expect(await dead.closed).toBe(1006);
     await http.get("/metrics").expect(/protocol="feed"} 1/);
   });
@@ -196,7 +196,7 @@ describe("sizes and rates", () => {
         ...Array(allowed).fill(heard("ada", "hi")),
         notice(/burst of 200/),
       ]);
-      advance(1000);
+      await advance(1000);
     }
   });
 
@@ -229,7 +229,7 @@ describe("sizes and rates", () => {
     expect((await raw(gateway.httpPort, batch).catch(() => "")).split("HTTP/1.1 200")).toHaveLength(answers + 1);
   });
 
-  test("chat has 256 KiB a player, and as much for the observers together", async () => {
+  test("chat has 320 KiB a player, and as much for the observers of one address", async () => {
     const gateway = await rig();
     const observers = [
       await gateway.hello("eye", { role: "observer" }),
@@ -237,17 +237,29 @@ describe("sizes and rates", () => {
     ];
     const ada = await gateway.player("ada");
     const bob = await gateway.seat();
+    const stored = (text) => 80 + JSON.stringify({ from: "ada", text }).length;
     for (const [speaker, last] of [[ada, ada], observers]) {
-      for (const size of [65_535, 65_535, 65_535, 65_535, 3]) speaker.say("x".repeat(size));
-      speaker.say(speaker === ada ? "!" : "?");
-      await last.until(({ text }) => text === (speaker === ada ? "!" : "?"));
-      last.say("x");
-      expect(await last.next()).toEqual(notice(/262144 bytes/));
+      const mark = speaker === ada ? "!" : "?";
+      for (let line = 0; line < 4; line++) speaker.say("x".repeat(65_535));
+      speaker.say(mark.repeat(320 * 1024 - 4 * stored("x".repeat(65_535)) - stored("")));
+      await last.until(({ text }) => text?.startsWith(mark));
+      last.say("");
+      expect(await last.next()).toEqual(notice(/327680 bytes/));
     }
     await bob.say("mine is untouched").expect(204);
   });
 
-  test("an address holds 200 seats, of which finished ones give way", async () => {
+  test("chat is counted as it is stored, where a control character takes six bytes", async () => {
+    const ada = await (await rig()).player("ada", { password: "xyzzy?vs=random" });
+    for (const size of [50_000, 5000]) ada.say("\x01".repeat(size));
+    expect(await ada.until(({ from }) => from?.includes("gateway"))).toEqual([
+      turn(1),
+      heard("ada", "\x01".repeat(50_000)),
+      notice(/as it is stored/),
+    ]);
+  });
+
+  test("an address holds 200 seats, and finished ones do not count", async () => {
     const { http } = await rig({ trustedProxies: ["loopback"] });
     const join = (address) => http.post("/api/seats").set("X-Forwarded-For", address);
     const tickets = [];

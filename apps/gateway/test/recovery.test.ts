@@ -31,6 +31,13 @@ test("a match that is saved and restored after every event ends the same as an u
 });
 
 describe.each(["cleanly", "crash"])("after a restart (%s)", (how) => {
+  const isCrash = how === "crash";
+  const statusOf = (request) =>
+    request.then(
+      ({ status }) => status,
+      () => "no answer",
+    );
+
   test("HTTP seats keep their URLs, ports, wording and place in the queue", async () => {
     const before = await rig();
     const playing = await before.seat({
@@ -58,30 +65,73 @@ describe.each(["cleanly", "crash"])("after a restart (%s)", (how) => {
     const before = await rig();
     const ada = await before.player("ada");
     const { match } = await before.seat();
+    expect(await ada.next()).toEqual(turn(1));
     const after = await before.restart(how);
-    expect(await after.ending(match)).toMatchObject({ winner: null, reason: "aborted", fleets: [FLEET, FLEET] });
-    expect(await ada.rest()).toEqual([turn(1), notice(/aborted. The gateway stopped/), "closed"]);
+    const detail = `The gateway ${isCrash ? "restarted" : "stopped"}, and ada had no key to resume with.`;
+    expect(await after.ending(match)).toMatchObject({
+      winner: null,
+      reason: "aborted",
+      detail,
+      fleets: [FLEET, FLEET],
+    });
+    expect(await ada.rest()).toEqual(isCrash ? ["closed"] : [notice(detail), "closed"]);
   });
 
   test("a shot that had left for a remote board aborts the match, and is not sent again", async () => {
     const before = await rig();
     const student = await studentServer(() => null);
-    const shot = (await before.seat()).fire(WATER[0]);
-    const { match } = await before.seat({ server: { port: student.port } });
+    const shot = statusOf((await before.seat()).fire(WATER[0]));
+    const { match } = await before.seat({ name: "bob", server: { port: student.port } });
     await expect.poll(() => student.requests).toHaveLength(1);
     const after = await before.restart(how);
-    expect(await after.ending(match)).toMatchObject({ winner: null, reason: "aborted" });
-    expect([(await shot).status, student.requests.length]).toEqual([409, 1]);
+    expect(await after.ending(match)).toMatchObject({
+      winner: null,
+      reason: "aborted",
+      detail: `The gateway ${isCrash ? "restarted" : "stopped"} while a shot was on its way to bob's server.`,
+    });
+    expect([await shot, student.requests.length]).toEqual([isCrash ? "no answer" : 409, 1]);
   });
+
+  test("a remote board goes on, with the shape that had worked and the hits that it had taken", async () => {
+    const before = await rig();
+    let hits = 0;
+    const student = await studentServer((request) =>
+      request.includes("?") ? "" : `HTTP/1.0 200 OK\r\n\r\n${++hits < 17 ? "hit=1" : "you win"}`,
+    );
+    const [shooter, keeper] = [await before.seat(), await before.seat({ server: { port: student.port } })];
+    for (const [index, cell] of SHIPS.slice(0, 16).entries())
+      await Promise.all([shooter.fire(cell), keeper.fire(WATER[index])]);
+    const after = await before.restart(how);
+    await after.http
+      .post("/api/seats")
+      .send({ server: { port: student.port } })
+      .expect(409);
+    expect((await shooter.fire(SHIPS[16])).text).toBe("hit=1");
+    expect([(await keeper.state()).result.reason, student.requests.length]).toEqual(["sunk", 18]);
+  });
+
+  test.each([{}, { vs: "random" }])(
+    "a waiting HTTP seat is given up if its room has other rules now (%j)",
+    async (bot) => {
+      const before = await rig();
+      const playing = await before.seat({ room: "lab", vs: "random" });
+      const waiting = await before.seat({ room: "lab" });
+      const rules = { rows: 15, cols: 15, ships: [5, 4, 3, 3, 2] };
+      const after = await before.restart(how, { rooms: [{ name: "lab", rules, ...bot }] });
+      await after.http.get(`${waiting.path}state`).expect(404);
+      expect((await after.http.get("/api/matches?room=lab")).body.matches).toMatchObject([{ id: playing.match }]);
+      expect((await playing.fire(WATER[0])).status).toBe(200);
+    },
+  );
 
   test("the walk-up seat is still at /", async () => {
     const before = await rig();
     await (await before.seat()).say("first");
-    const shot = before.http.post("/?x=1&y=1").then(({ status }) => status);
+    const shot = statusOf(before.http.post("/?x=1&y=1"));
     await before.until((seats) => seats[1]?.isHolding);
     await before.http.get("/healthz");
     const after = await before.restart(how);
-    expect(await shot).toBe(503);
+    expect(await shot).toBe(isCrash ? "no answer" : 503);
     await after.http.get("/state").expect(200, /"player":2/);
   });
 });
@@ -101,9 +151,9 @@ test("a finished seat is not loaded at start-up, and its URL still answers", asy
   const before = await rig();
   const seat = await before.seat({ vs: "random" });
   await seat.leave();
-  advance(5000);
+  await advance(5000);
   const after = await before.restart();
-  expect([...after.hub.seats]).toEqual([]);
+  expect(after.seats()).toEqual([]);
   expect((await seat.state()).result.reason).toBe("resigned");
 });
 
@@ -112,9 +162,9 @@ test("--retain deletes finished matches at that age, and never a live one", asyn
   const { seat, http } = await rig({ retainDays: 1, limits: { turnMs: 2 ** 30 } });
   const [finished, live] = [await seat({ vs: "random" }), await seat({ vs: "random" })];
   await finished.leave();
-  advance(86_400_000 - 1);
+  await advance(86_400_000 - 1);
   await http.get(`/api/matches/${finished.match}`).expect(200);
-  advance(120_000);
+  await advance(120_000);
   await http.get(`/api/matches/${finished.match}`).expect(404);
   await http.get(`/api/matches/${live.match}`).expect(200);
 });
@@ -125,7 +175,7 @@ test("a failed commit answers nobody, and the next start has what was answered",
   const seat = await gateway.seat();
   const ada = await gateway.player("ada", { password });
   expect(await ada.next()).toEqual(turn(1));
-  vi.spyOn(gateway.hub.journal, "commit").mockImplementation(() => {
+  vi.spyOn(gateway.journal, "commit").mockImplementation(() => {
     throw new Error("disk full");
   });
   await expect(seat.fire(SHIPS[0])).rejects.toThrow(/hang up|ECONNRESET/);

@@ -15,7 +15,7 @@ async function against(answer, server = {}, settings = {}) {
   const gateway = await rig(settings);
   const student = await studentServer(answer);
   const shooter = await gateway.seat();
-  const keeper = await gateway.seat({ server: { port: student.port, ...server } });
+  const keeper = await gateway.seat({ name: "keeper", server: { port: student.port, ...server } });
   let turns = 0;
   const fire = async (cell) => {
     const reply = await shooter.fire(cell);
@@ -57,8 +57,16 @@ test("shapes are tried in order on the first shot, and the one that works is kep
 });
 
 test.each([
-  ["an unreadable reply", () => ok("PRIVATE"), {}, 1, /could not be read.*fire/],
-  ["a 410", () => status(410), {}, 1, /fresh board/],
+  ["an unreadable reply", () => ok("PRIVATE"), {}, 1, /neither hit nor miss. It should answer hit=0/],
+  ["a 410 to the shape both", () => status(410), {}, 1, /^keeper's server .*fired twice.*--fire body/],
+  ["a 410 to another shape", () => status(410), { fire: "body" }, 1, /played on. Start it with a fresh board and join/],
+  [
+    "the cell, echoed under the fields' names",
+    () => ok("{'hit=': 0, 'sink=': 0}"),
+    {},
+    1,
+    /could mean a hit or a miss/,
+  ],
   ["no shape that works", () => status(501), {}, 7, /none of the request shapes/],
   ["a named shape that does not work", () => status(400), { fire: "get-path" }, 1, /answered 400/],
 ])("%s aborts on the first shot, and nobody sees the reply", async (_, answer, server, requests, detail) => {
@@ -79,7 +87,11 @@ test.each([
   const { fire, ending, student } = await against(() => replies.shift());
   await fire(SHIPS[0]);
   await fire(SHIPS[1]);
-  expect(await ending()).toMatchObject({ winner: 1, reason: "foul" });
+  expect(await ending()).toMatchObject({
+    winner: 1,
+    reason: "foul",
+    detail: expect.stringMatching(/^keeper's server/),
+  });
   expect(student.requests).toHaveLength(2);
 });
 
@@ -110,10 +122,34 @@ test("a reply may be 64 KiB, and no more", async () => {
 test("a reply may take 10 s, and no more", async () => {
   const advance = useClocks();
   const waits = [9999, 10_000];
-  const { fire, ending } = await against(() => advance(waits.shift()) && ok("hit=0"));
+  const { fire, ending } = await against(
+    (_, socket) => advance(waits.shift()).then(() => socket.end(ok("hit=0"))) && null,
+  );
   expect((await fire(WATER[0])).text).toBe("hit=0");
   await fire(WATER[1]);
-  expect((await ending()).detail).toMatch(/none came within 10 s/);
+  expect((await ending()).detail).toMatch(/none came within 10 s. It may be stuck/);
+});
+
+describe("two seats that name one server", () => {
+  test("the second is refused while the first plays, and taken once that match is over", async () => {
+    const { gateway, student, keeper, fire } = await against(honest());
+    const join = (server = {}) =>
+      gateway.http
+        .post("/api/seats")
+        .auth("admin", { type: "bearer" })
+        .send({ server: { port: student.port, ...server }, port: true });
+    for (const host of [undefined, "LocalHost", "::1"]) await join({ host }).expect(409, /server-in-use/);
+    expect([(await fire(SHIPS[0])).text, gateway.seats().length]).toEqual(["hit=1", 2]);
+    await keeper.leave();
+    await join().expect(201);
+  });
+
+  test("the first gives way if it is only waiting, so the two never meet", async () => {
+    const [gateway, port] = [await rig(), await unusedPort()];
+    const [first, second] = [await gateway.seat({ server: { port } }), await gateway.seat({ server: { port } })];
+    await gateway.http.get(`${first.path}state`).expect(404, /same server/);
+    expect((await second.state()).phase).toBe("waiting");
+  });
 });
 
 test("a server may start late, and its owner is told meanwhile", async () => {

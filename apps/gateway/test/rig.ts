@@ -28,6 +28,7 @@ export const boardOf = (fleet) => drawGrid(makeBoard(CLASSIC), fleet);
 export const SHIPS = allCells(CLASSIC).filter((cell) => shipAt(CLASSIC, FLEET, cell) !== undefined);
 export const WATER = allCells(CLASSIC).filter((cell) => shipAt(CLASSIC, FLEET, cell) === undefined);
 export const KEY = "0123456789abcdef";
+export const isAway = (seats) => seats.some(({ phase }) => phase === "away");
 
 export function scratch() {
   const folder = mkdtempSync(join(tmpdir(), "battleship-test-"));
@@ -38,7 +39,11 @@ export function scratch() {
 /** Lets a test set the gateway's clocks forward. Sockets stay real. */
 export function useClocks() {
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "setInterval", "clearInterval", "performance", "Date"] });
-  return (ms) => vi.advanceTimersByTime(ms);
+  return async (ms) => {
+    vi.advanceTimersByTime(ms);
+    // A deadline acts in the next turn of the event loop, and what it does is committed in the few after that.
+    for (let turn = 0; turn < 6; turn++) await new Promise(setImmediate);
+  };
 }
 
 export async function rig(settings = {}) {
@@ -53,6 +58,7 @@ export async function rig(settings = {}) {
     ...settings,
   };
   const gateway = await startGateway(all, pino({ level: "debug" }, { write: (line) => logged.push(line) }));
+  const seats = () => gateway.control.census().seats;
   const stop = () => vi.useRealTimers() && gateway.stop();
   onTestFinished(async () => {
     await stop();
@@ -63,16 +69,22 @@ export async function rig(settings = {}) {
     ...clientsFor(gateway),
     data: all.data,
     logged,
-    /** A crash is a copy of the files as they are, with no clean stop. */
+    seats,
+    /** In a crash nobody is told anything, and the next gateway gets the files as they were at that moment. */
     async restart(how = "cleanly", changes = {}) {
       const data = how === "crash" ? scratch() : all.data;
-      if (how === "crash") cpSync(all.data, data, { recursive: true });
+      if (how === "crash") {
+        cpSync(all.data, data, { recursive: true });
+        gateway.journal.commit = () => Promise.reject(new Error("crashed"));
+        gateway.control.hub.forgetSeat("nobody's, but it takes a commit");
+        await gateway.failure;
+      }
       await stop();
       return rig({ ...all, data, tcpPort: gateway.tcpPort, httpPort: gateway.httpPort, ...changes });
     },
     /** Resolves once the gateway's own state, which no client can see yet, meets a condition. */
     async until(condition) {
-      while (!condition([...gateway.hub.seats])) await new Promise(setImmediate);
+      while (!condition(seats())) await new Promise(setImmediate);
     },
   };
 }
@@ -146,6 +158,7 @@ export function clientsFor({ tcpPort, httpPort }) {
     player,
     feed,
     events,
+    metric: async (name) => Number(new RegExp(`^${name} (.*)`, "m").exec((await http.get("/metrics")).text)?.[1] ?? 0),
     ending: async (match) => (await (await feed(`?match=${match}`)).untilEnded()).at(-1),
   };
 }

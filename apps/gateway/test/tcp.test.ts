@@ -1,6 +1,6 @@
 import { makeClientMessage, makeHello, makePlacement, parseWelcome } from "@battleship/tcp/wire";
 import { describe, expect, test } from "vitest";
-import { FLEET, heard, KEY, notice, rig, SHIPS, tcpClient, turn, useClocks, WATER } from "./rig.ts";
+import { FLEET, heard, isAway, KEY, notice, rig, SHIPS, tcpClient, turn, useClocks, WATER } from "./rig.ts";
 
 const BYE = [{ tag: "bye" }, "closed"];
 const miss = (player, cell) => ({ tag: "PlayerFires", player, ...cell, hit: false, sunk: false, win: false });
@@ -117,10 +117,10 @@ describe("play", () => {
       if (index < 16) bob.move(WATER[index]);
       await ada.until((message) => message.win || (message.tag === "PlayerTurn" && message.player === 1));
     }
-    advance(4999);
+    await advance(4999);
     bob.say("well played");
     expect(await ada.next()).toEqual(heard("bob", "well played"));
-    advance(1);
+    await advance(1);
     expect(await ada.next()).toBe("closed");
   });
 
@@ -218,7 +218,7 @@ describe("a key", () => {
     const ada = await gateway.player("ada", { password });
     const seat = await gateway.seat({ name: "form" });
     ada.socket.destroy();
-    await gateway.until((seats) => seats[0].isAway);
+    await gateway.until(isAway);
     await seat.leave();
     expect(await (await gateway.player("ada", { password })).rest()).toEqual([
       notice(/^ada wins: form resigned/),

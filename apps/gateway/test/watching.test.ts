@@ -32,7 +32,7 @@ describe("the feed", () => {
     await bob.fire(WATER[0]);
     await ada.leave();
     expect([seqs(await behind.untilEnded()), seqs(await ahead.untilEnded())]).toEqual([[2, 3, 4], [4]]);
-    advance(5000);
+    await advance(5000);
     expect(await behind.closed).toBe(1000);
     expect(seqs(await (await gateway.feed(`?match=${bob.match}&after=2`)).untilEnded())).toEqual([3, 4]);
   });
@@ -58,29 +58,40 @@ describe("the feed", () => {
     await expect((await rig()).feed(query)).rejects.toThrow(`${status}`);
   });
 
-  test("a spectator that stops reading is closed with bounded memory, loses nothing silently, and delays no player", async () => {
+  /** The system's own buffers take some megabytes before the gateway's begin to fill. */
+  async function flooded(lines = 300) {
     const gateway = await rig({ limits: { chatBytes: 2 ** 30, chatBurst: 1e6 } });
     const [stalled, keen] = [await gateway.feed(), await gateway.feed()];
     stalled.socket.pause();
     const ada = await gateway.player("ada", { password: "xyzzy?vs=random" });
-    const refusals = [];
-    gateway.hub.refusals.subscribe(({ code }) => refusals.push(code));
-    let lines = 0;
-    // The system's own buffers take some megabytes before the gateway's 4 MiB begin to fill.
-    for (; refusals.length === 0 && lines < 1000; lines++) {
+    for (let line = 0; line < lines; line++) {
       ada.say("x".repeat(60_000));
       await ada.until(({ text }) => text);
     }
-    expect(refusals).toEqual(["slow-reader"]);
-    expect(lines * 60_000).toBeGreaterThan(4 * 2 ** 20);
     ada.move(WATER[0]);
     expect(seqs(await keen.until(({ type }) => type === "shot")).slice(0, lines + 2)).toEqual(upTo(lines + 2));
+    return { gateway, stalled, lines };
+  }
 
+  test("a spectator that falls far behind a flood costs little memory, and then gets every event once", async () => {
+    useClocks();
+    const { gateway, stalled, lines } = await flooded();
+    expect(await gateway.metric("battleship_unsent_bytes")).toBeLessThan(512 * 1024);
+    const { match } = await gateway.seat({ vs: "random" });
     stalled.socket.resume();
-    expect(seqs(await stalled.untilEnded())).toEqual(upTo(lines));
-    expect(await stalled.closed).toBe(1008);
-    const late = await gateway.feed();
-    expect((await late.until(({ type }) => type === "shot")).length).toBeGreaterThan(lines);
+    const events = await stalled.until(({ type }) => type === "shot");
+    expect(seqs(events.filter((event) => event.match !== match)).slice(0, lines + 2)).toEqual(upTo(lines + 2));
+    // The other match did not have to wait for the flood.
+    expect(events.findIndex((event) => event.match === match)).toBeOneOf(upTo(lines - 50));
+  });
+
+  test("one that is far behind and reads nothing for 5 s is closed, with no gap in what it got", async () => {
+    const advance = useClocks();
+    const { stalled, lines } = await flooded();
+    await advance(5000);
+    stalled.socket.resume();
+    const got = seqs(await stalled.untilEnded());
+    expect([got, got.length < lines, await stalled.closed]).toEqual([upTo(got.length), true, 1008]);
   });
 });
 
@@ -126,6 +137,23 @@ describe("the match API", () => {
     await expect(`${JSON.stringify(describeApi(), null, 1)}\n`).toMatchFileSnapshot("../../../docs/openapi.json");
   });
 
+  test("the OpenAPI document gives the media types that a shot and a page are answered in", async () => {
+    const { http, seat } = await rig();
+    const { path } = await seat({ vs: "random" });
+    const { paths } = describeApi();
+    const [shot, page] = [paths["/seats/{token}/"].post, paths["/seats/{token}/{page}"].get];
+    for (const [{ responses }, request] of [
+      [shot, http.post(`${path}?x=1&y=1`)],
+      [shot, http.post(`${path}?x=1&y=1`)],
+      [shot, http.post(`${path}?x=2&y=1`).set("Origin", "https://other.example")],
+      [page, http.get(`${path}own_board.html`)],
+      [page, http.get("/seats/none/own_board.txt")],
+    ]) {
+      const { status, type } = await request;
+      expect(Object.keys((responses[status] ?? responses.default).content)).toContain(type);
+    }
+  });
+
   test("metrics count by protocol", async () => {
     const gateway = await rig();
     await gateway.feed();
@@ -142,7 +170,8 @@ describe("the match API", () => {
         'battleship_shots_total{protocol="http"} 1',
         'battleship_refusals_total{protocol="http",code="repeated"} 1',
         expect.stringMatching(/^battleship_commit_seconds_count [1-9]/),
-        expect.stringMatching(/^battleship_event_loop_delay_seconds/),
+        "# TYPE battleship_event_loop_delay_seconds summary",
+        expect.stringMatching(/^battleship_event_loop_delay_seconds{quantile="0.99"} /),
       ]),
     );
   });

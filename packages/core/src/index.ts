@@ -35,10 +35,20 @@ export {
 } from "./events.ts";
 export { checkFleet, type Fleet, isSameFleet, type Placement, placementCells, shipAt, shipCells } from "./fleet.ts";
 export { type Command, checkLive, decide, type Match, type Rejection, startMatch } from "./match.ts";
-export { describeEnding, describeOutcome } from "./narration.ts";
+export { describeEnding, describeOutcome, GATEWAY_NAME } from "./narration.ts";
 export { packFleet, randomFleet } from "./placing.ts";
 export { type Random, randomBelow, seededRandom } from "./random.ts";
 export { accept, messageOf, type Refusal, type Result, refuse } from "./result.ts";
 export { CLASSIC, CLASSIC_SHIPS, fleetCells, isClassic, type Rules, shipName } from "./rules.ts";
 export { markOf, type Square, squaresOf } from "./squares.ts";
-export { foldEvent, foldEvents, type MatchSummary, type MatchView, mayFire, summarize, targetOf } from "./view.ts";
+export {
+  copyView,
+  foldEvent,
+  foldEvents,
+  type MatchSummary,
+  type MatchView,
+  mayFire,
+  shotsFired,
+  summarize,
+  targetOf,
+} from "./view.ts";

@@ -2,6 +2,9 @@ import type { Outcome } from "./board.ts";
 import { type Ending, type EndReason, ofPlayer, opponentOf, type Pair } from "./events.ts";
 import { type Rules, shipName } from "./rules.ts";
 
+/** The name under which the gateway itself speaks. No player may have it. */
+export const GATEWAY_NAME = "Battleship gateway";
+
 const LOSER_DID: Record<EndReason, string> = {
   sunk: "has no ship left",
   resigned: "resigned",

@@ -83,6 +83,18 @@ function openView({ match, seq, at, rules, players }: StartedEvent): MatchView {
   };
 }
 
+/** A view that later events leave as it is. */
+export function copyView(view: MatchView): MatchView {
+  const copy = (board: Board): Board => ({ ...board, shots: board.shots.slice(), marks: board.marks.slice() });
+  const { boards, wasted, chat } = view;
+  return { ...view, boards: [copy(boards[0]), copy(boards[1])], wasted: [...wasted], chat: chat.slice() };
+}
+
+/** By both players, wasted ones too. */
+export function shotsFired({ boards, wasted }: MatchView): number {
+  return boards[0].shots.length + boards[1].shots.length + wasted[0] + wasted[1];
+}
+
 /** The board that this player fires at. */
 export function targetOf(view: MatchView, player: Player): Board {
   return ofPlayer(view.boards, opponentOf(player));
@@ -107,7 +119,8 @@ export interface MatchSummary {
   readonly detail: string | null;
 }
 
-export function summarize({ id, rules, players, startedAt, boards, wasted, turn, ended }: MatchView): MatchSummary {
+export function summarize(view: MatchView): MatchSummary {
+  const { id, rules, players, startedAt, turn, ended } = view;
   return {
     id,
     status: ended ? "ended" : "live",
@@ -115,7 +128,7 @@ export function summarize({ id, rules, players, startedAt, boards, wasted, turn,
     players,
     startedAt,
     endedAt: ended?.at ?? null,
-    shots: boards[0].shots.length + boards[1].shots.length + wasted[0] + wasted[1],
+    shots: shotsFired(view),
     turn: ended ? null : turn,
     winner: ended?.winner ?? null,
     reason: ended?.reason ?? null,

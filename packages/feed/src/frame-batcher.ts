@@ -5,11 +5,14 @@ const TEXT_FRAME = { fin: true, opcode: 1 };
 /** About what one write to a socket costs. */
 const WRITE_MS = 0.005;
 
-export function frameOf(events: Batch): Buffer {
-  return Buffer.concat(Sender.frame(Buffer.from(JSON.stringify(events)), TEXT_FRAME));
+export function frameOf(json: string): Buffer {
+  return Buffer.concat(Sender.frame(Buffer.from(json), TEXT_FRAME));
 }
 
-type Recipient = (frame: Buffer) => void;
+export interface Recipient {
+  /** `frame` holds the events of `batches`. */
+  receive(frame: Buffer, batches: readonly Batch[]): void;
+}
 
 /**
  * Carries live events to spectators, one frame each a round, built once for all who are owed the same.
@@ -31,10 +34,15 @@ export class FrameBatcher {
     const owed = this.#owed;
     clearTimeout(this.#timer);
     this.#owed = new Map();
-    let last: { readonly batches: Batch[]; readonly frame: Buffer } | undefined;
+    // Spectators of different matches come in any order, so a frame is looked up by its first batch.
+    const built = new Map<Batch | undefined, { readonly batches: Batch[]; readonly frame: Buffer }>();
     for (const [recipient, batches] of owed) {
-      if (!last || !isSameList(last.batches, batches)) last = { batches, frame: frameOf(batches.flat()) };
-      recipient(last.frame);
+      let same = built.get(batches[0]);
+      if (!same || !isSameList(same.batches, batches)) {
+        same = { batches, frame: frameOf(JSON.stringify(batches.flat())) };
+        built.set(batches[0], same);
+      }
+      recipient.receive(same.frame, batches);
     }
   }
 

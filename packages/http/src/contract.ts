@@ -21,6 +21,10 @@ export interface SeatOptions {
   readonly reply?: Wording | undefined;
   /** A bot strategy to play at once. */
   readonly vs?: string | undefined;
+  /** The seat is paired only while its `paired` or `fire` is waiting, so nobody is paired with a program that died. */
+  readonly attended?: boolean | undefined;
+  /** Seats that share this text never meet each other. */
+  readonly group?: string | undefined;
 }
 
 export interface SeatTicket {

@@ -3,7 +3,7 @@ import { makeOwnBoard, type OwnBoard } from "@battleship/boards";
 import { readOpponentBoard, writeBoard } from "@battleship/boards/files";
 import type { Shot } from "@battleship/core";
 import { checkTarget, earlierShot, landShot, makeBoard, messageOf, refuse } from "@battleship/core";
-import { Site } from "@battleship/sockets";
+import { FairQueue, Site } from "@battleship/sockets";
 import { boardAnswer } from "./pages/board-page.tsx";
 import { boardPages } from "./serving/pages.ts";
 import { answerRefusal, type Deny, explainErrors, readBody, refuseTheRest, shotOf } from "./serving/requests.ts";
@@ -20,7 +20,9 @@ export interface PeerOptions {
   onError(message: string): void;
 }
 
-const HEADERS_MS = 10_000;
+const REQUEST_MS = 10_000;
+/** A person may think for minutes between two shots on one connection. */
+const IDLE_MS = 600_000;
 const HINT = "`battleship check http-client` shows what a client sends.";
 
 /** The 10×10 protocol's own server: one fleet, no referee. A shot is in the board file before it is answered. */
@@ -63,7 +65,7 @@ export function makePeerServer({ own, ownPath, opponentPath, onShot, onError }: 
     refuseTheRest(deny, HINT),
     explainErrors(deny, (error) => onError(messageOf(error))),
   );
-  return makeHttpServer(app, HEADERS_MS, HINT);
+  return makeHttpServer(app, { requestMs: REQUEST_MS, idleMs: IDLE_MS, hint: HINT, queue: new FairQueue() });
 }
 
 function statusOf(ownLeft: number, opponentLeft: number): string {

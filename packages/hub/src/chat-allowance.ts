@@ -1,27 +1,59 @@
 import { type Refusal, refuse } from "@battleship/core";
 import type { Limits } from "./limits.ts";
+import { RateBudget } from "./rate-budget.ts";
 
-/** How much one voice may still say. Observers share a voice, since anyone can be a thousand of them. */
+/** How much one voice may still say in one match, or while it waits for one. */
 export class ChatAllowance {
-  #bytes = 0;
-  /** The time at which the burst is whole again. */
-  #restedAt = 0;
+  #spentBytes = 0;
+  readonly #limits: Limits;
+  readonly #voices: number;
+  readonly #lines: RateBudget;
 
-  spend(
-    text: string,
-    { chatBytes, chatBurst, chatASecond }: Limits,
-  ): Refusal<"chat-rate" | "chat-allowance"> | undefined {
-    const now = Math.floor(performance.now());
-    const lineMs = 1000 / chatASecond;
-    const restedAt = Math.max(now, this.#restedAt) + lineMs;
-    if (restedAt - now > chatBurst * lineMs) {
+  constructor(limits: Limits, voices = 1) {
+    this.#limits = limits;
+    this.#voices = voices;
+    this.#lines = new RateBudget(voices * limits.chatBurst, voices * limits.chatASecond);
+  }
+
+  get spentBytes(): number {
+    return this.#spentBytes;
+  }
+
+  check(bytes: number): Refusal<"chat-rate" | "chat-allowance"> | undefined {
+    const { chatBytes, chatBurst, chatASecond } = this.#limits;
+    if (this.#lines.left < 1) {
       return refuse("chat-rate", `chat is limited to a burst of ${chatBurst} lines, then ${chatASecond} a second`);
     }
-    // An empty line counts as a byte, so that the number of lines is bounded too.
-    const bytes = this.#bytes + Math.max(1, Buffer.byteLength(text));
-    if (bytes > chatBytes) return refuse("chat-allowance", `chat is limited to ${chatBytes} bytes a match`);
-    this.#restedAt = restedAt;
-    this.#bytes = bytes;
-    return undefined;
+    if (this.#spentBytes + bytes <= this.#voices * chatBytes) return undefined;
+    return refuse("chat-allowance", `chat is limited to ${chatBytes} bytes a match, as it is stored`);
+  }
+
+  spend(bytes: number): void {
+    this.#lines.spend(1);
+    this.#spentBytes += bytes;
+  }
+}
+
+/** The allowances that one line is counted against. The first is the speaker's own. */
+export type Allowances = readonly [ChatAllowance, ...ChatAllowance[]];
+
+/**
+ * Anyone can be a thousand observers, so those of one address are one voice. All observers together are two voices:
+ * a match's chat stays bounded, and no one address can silence the others.
+ */
+export class ObserverAllowances {
+  readonly #limits: Limits;
+  readonly #together: ChatAllowance;
+  readonly #byAddress = new Map<string | undefined, ChatAllowance>();
+
+  constructor(limits: Limits) {
+    this.#limits = limits;
+    this.#together = new ChatAllowance(limits, 2);
+  }
+
+  of(address: string | undefined): Allowances {
+    const own = this.#byAddress.get(address) ?? new ChatAllowance(this.#limits);
+    this.#byAddress.set(address, own);
+    return [own, this.#together];
   }
 }

@@ -1,26 +1,21 @@
-import {
-  accept,
-  CLASSIC,
-  foldEvent,
-  type Pair,
-  type Refusal,
-  type Result,
-  type Rules,
-  randomFleet,
-  refuse,
-  startMatch,
-} from "@battleship/core";
+import { accept, CLASSIC, type Protocol, type Rules, randomFleet, refuse } from "@battleship/core";
 import type { Logger } from "pino";
-import { Subject } from "rxjs";
-import { Guest } from "./guest.ts";
+import { type Observable, Subject } from "rxjs";
+import type { Hub, Seat } from "./face.ts";
+import { type Commit, GroupCommit } from "./group-commit.ts";
+import { readFinishedSeat } from "./history.ts";
 import type { Journal } from "./journal.ts";
-import { Ledger } from "./ledger.ts";
 import type { Limits } from "./limits.ts";
-import { SeatRegister } from "./register.ts";
+import { readMatches } from "./matches.ts";
+import { checkLength, checkName } from "./names.ts";
+import { Observer } from "./observer.ts";
+import { botPairing } from "./pairing.ts";
+import { Quotas } from "./quotas.ts";
+import { type RecoveryHost, readSaved, restore } from "./recovery.ts";
 import { Room, type RoomSpec } from "./room.ts";
-import { Seat, type SeatRequest } from "./seat.ts";
+import { RoomSeat } from "./seat.ts";
+import type { InRoom, Phase } from "./seat-phase.ts";
 import { makeSecret, secretRandom } from "./secrets.ts";
-import { Table } from "./table.ts";
 
 export interface HubOptions {
   readonly journal: Journal;
@@ -32,118 +27,144 @@ export interface HubOptions {
   readonly strategies: readonly string[];
 }
 
-export type EntryRefusal = "name-too-long" | "unknown-strategy" | "too-many-seats";
+/** What is in memory just now. It is for the operator's eyes, and may be ahead of the journal. */
+export interface Census {
+  readonly seats: readonly { protocol: Protocol; phase: Phase["name"]; isHolding: boolean }[];
+  readonly liveMatches: number;
+  readonly rooms: number;
+}
+
+/** What the service that owns a hub can do with it. Adapters get only `hub`. */
+export interface HubControl {
+  readonly hub: Hub;
+  readonly commits: Observable<Commit>;
+  readonly refusals: Observable<{ readonly protocol: string; readonly code: string }>;
+  /** Gives the error if a commit fails. Nothing is ever answered after that. */
+  readonly failure: Promise<unknown>;
+  /** Whether a commit has been waiting for the journal for seconds. */
+  isStuck(): boolean;
+  census(): Census;
+  /**
+   * Brings back the live matches and the seats of these rooms, or of all. None of them may have been played in since
+   * this hub began, and the adapters must already be listening to `unclaimedSeats`.
+   */
+  recover(rooms?: readonly string[]): Promise<void>;
+  /** Ends the matches that could not go on after a restart, and says whether the last commit succeeded. */
+  stop(): Promise<boolean>;
+}
 
 /** Where the protocols meet: it gives out seats, pairs them at tables, and knows nothing of any wire. */
-export class Hub {
-  readonly journal: Journal;
-  readonly limits: Limits;
-  readonly log: Logger;
-  readonly ledger: Ledger;
-  readonly seats: SeatRegister;
-  readonly tables = new Map<string, Table>();
-  /** Seats that no client asked for just now: recovered ones and bots. Their adapter takes them up here. */
-  readonly unattended = new Subject<Seat>();
-  /** Adapters report here what they turn down. */
-  readonly refusals = new Subject<{ readonly protocol: string; readonly code: string }>();
-  readonly #specs: Map<string, RoomSpec>;
-  readonly #strategies: readonly string[];
-  readonly #rooms = new Map<string, Room>();
-  #arrivals = 0;
+export function openHub({ journal, limits, log, rooms, strategies }: HubOptions): HubControl {
+  const specs = new Map(rooms.map((spec) => [spec.name, spec]));
+  const commits = new GroupCommit(journal, (err) => log.error({ err }, "an answer failed"));
+  const unclaimed = new Subject<Seat>();
+  const refusals = new Subject<{ protocol: string; code: string }>();
+  const seats = new Set<RoomSeat>();
+  const seatsById = new Map<string, RoomSeat>();
+  let arrivals = 0;
 
-  constructor({ journal, limits, log, rooms, strategies }: HubOptions) {
-    this.journal = journal;
-    this.limits = limits;
-    this.log = log;
-    this.ledger = new Ledger(journal, (err) => log.error({ err }, "an answer failed"));
-    this.seats = new SeatRegister(limits.seatsAnAddress);
-    this.#specs = new Map(rooms.map((spec) => [spec.name, spec]));
-    this.#strategies = strategies;
+  const host: RecoveryHost = {
+    journal,
+    limits,
+    commits,
+    quotas: new Quotas(limits, journal),
+    tables: new Map(),
+    rooms: new Map(),
+    openRoom,
+    waitIn,
+    register(seat) {
+      seats.add(seat);
+      if (seat.id !== undefined) seatsById.set(seat.id, seat);
+      return arrivals++;
+    },
+    unregister(seat) {
+      seats.delete(seat);
+      if (seat.id !== undefined) seatsById.delete(seat.id);
+    },
+  };
+
+  function rulesOf(room: string): Rules {
+    return specs.get(room)?.rules ?? CLASSIC;
   }
 
-  rulesOf(room: string): Rules {
-    return this.#specs.get(room)?.rules ?? CLASSIC;
-  }
-
-  /** Makes the room if need be. Call `tidy` on leaving it. */
-  openRoom(name: string): Room {
-    const room = this.#rooms.get(name) ?? new Room(this.#specs.get(name) ?? { name, rules: CLASSIC });
-    this.#rooms.set(name, room);
+  function openRoom(name: string): Room {
+    const room = host.rooms.get(name) ?? new Room(host, specs.get(name) ?? { name, rules: CLASSIC });
+    host.rooms.set(name, room);
     return room;
   }
 
-  tidy(room: Room): void {
-    if (room.isEmpty && this.#rooms.get(room.name) === room) this.#rooms.delete(room.name);
+  /** Chooses how a seat in this room gets its opponent. */
+  function waitIn(name: string, wantedBot?: string): Omit<InRoom, "name"> {
+    const room = openRoom(name);
+    const strategy = room.vs ?? wantedBot;
+    return { room, pairing: strategy === undefined ? room.queue : botPairing(() => seatBot(room, strategy)) };
   }
 
-  checkNames(room: string, name = ""): Refusal<"name-too-long"> | undefined {
-    const { nameBytes } = this.limits;
-    const tooLong = Buffer.byteLength(name) > nameBytes ? "name" : Buffer.byteLength(room) > nameBytes && "room name";
-    return tooLong ? refuse("name-too-long", `the ${tooLong} is longer than ${nameBytes} bytes`) : undefined;
-  }
-
-  /** Gives a seat that is not ready until its fleet is placed. */
-  sit(request: SeatRequest, isToldNumber = false): Result<Seat, EntryRefusal> {
-    if (request.vs !== undefined && !this.#strategies.includes(request.vs)) {
-      return refuse("unknown-strategy", `vs must be one of ${this.#strategies.join(", ")}`);
-    }
-    const refusal = this.checkNames(request.room, request.name) ?? this.seats.makeRoomFor(request.address);
-    if (refusal) return refusal;
-    const seat = this.addSeat(request);
-    if (isToldNumber) seat.told = seat.seeksOpponent ? seat.room.nextPlayer : 1;
-    seat.room.add(seat);
-    return accept(seat);
-  }
-
-  observe(room: string, name: string): Result<Guest, EntryRefusal> {
-    const refusal = this.checkNames(room, name);
-    if (refusal) return refusal;
-    const observer = new Guest(this, this.openRoom(room), name);
-    observer.room.add(observer);
-    return accept(observer);
-  }
-
-  addSeat(request: SeatRequest): Seat {
-    const seat = new Seat(this, this.openRoom(request.room), request, this.#arrivals++);
-    this.seats.add(seat);
-    return seat;
-  }
-
-  ready(seat: Seat): void {
-    const pair = seat.vs === undefined ? seat.room.pair(seat) : ([seat, this.#seatBot(seat.room, seat.vs)] as const);
-    if (pair) this.#start(seat.room, pair);
-  }
-
-  /** Ends the matches that could not go on after a restart, and says whether the last commit succeeded. */
-  stop(): boolean {
-    const stopping = refuse("stopping", "the gateway is stopping; the shot was not fired, so send it again later");
-    for (const seat of this.seats) seat.dropHeld(stopping);
-    for (const table of this.tables.values()) if (!table.canOutliveProcess) table.abort("The gateway stopped.");
-    return this.ledger.close();
-  }
-
-  #seatBot(room: Room, strategy: string): Seat {
-    const bot = this.addSeat({ id: makeSecret(), room: room.name, name: strategy, protocol: "bot" });
-    bot.fleet = randomFleet(room.rules, secretRandom);
-    this.unattended.next(bot);
+  function seatBot({ name: room, rules }: Room, strategy: string): RoomSeat {
+    const fleet = randomFleet(rules, secretRandom);
+    const origin = { id: makeSecret(), room, name: strategy, protocol: "bot", rules, fleet } as const;
+    const bot = new RoomSeat(host, origin, { name: "waiting", ...waitIn(room, strategy) });
+    commits.afterCommit(() => unclaimed.next(bot));
     return bot;
   }
 
-  #start(room: Room, seats: Pair<Seat>): void {
-    const [first, second] = seats;
-    const started = startMatch(makeSecret(), room.rules, seats, Date.now());
-    const fleets = [first.fleet ?? null, second.fleet ?? null] as const;
-    const table = new Table(this, room, { view: foldEvent(undefined, started), fleets });
-    table.open(seats);
-    first.sitAt(table, 1);
-    second.sitAt(table, 2);
-    this.ledger.addEvents(table, [started]);
-    for (const guest of [...seats, ...room.observers()]) {
-      room.remove(guest);
-      guest.table = table;
-      guest.occupant.seated?.(table);
-    }
-    for (const seat of seats) seat.save();
-    first.playHeld();
-  }
+  const hub: Hub = {
+    limits,
+    log,
+    matches: readMatches(host, openRoom),
+    unclaimedSeats: unclaimed.asObservable(),
+    rulesOf,
+    checkRoomName: (room) => checkLength("room name", room, limits),
+    sit(request) {
+      const { room, name, vs, group = "", address, id = "" } = request;
+      if (vs !== undefined && !strategies.includes(vs)) {
+        return refuse("unknown-strategy", `vs must be one of ${strategies.join(", ")}`);
+      }
+      const badText = checkName(name, limits) ?? hub.checkRoomName(room) ?? checkLength("group", group, limits);
+      if (badText) return badText;
+      seatsById.get(id)?.dismiss("another connection came with the same key");
+      const origin = { ...request, rules: rulesOf(room) };
+      return (
+        host.quotas.checkSeat(address) ?? accept(new RoomSeat(host, origin, { name: "placing", ...waitIn(room, vs) }))
+      );
+    },
+    observe: (request) =>
+      checkName(request.name, limits) ??
+      hub.checkRoomName(request.room) ??
+      accept(new Observer(openRoom(request.room), request)),
+    seat: (id) => seatsById.get(id),
+    readFinishedSeat: (id) => readFinishedSeat(journal, id),
+    forgetSeat(id) {
+      seatsById.get(id)?.dismiss("the seat was given up");
+      commits.addSeat({ state: "gone", id });
+      return commits.whenDurable(undefined);
+    },
+    countRefusal: (protocol, code) => refusals.next({ protocol, code }),
+  };
+
+  return {
+    hub,
+    commits: commits.commits,
+    refusals: refusals.asObservable(),
+    failure: commits.failure,
+    isStuck: () => commits.isStuck,
+    census: () => ({
+      seats: [...seats].map(({ protocol, phase, isHolding }) => ({ protocol, phase, isHolding })),
+      liveMatches: [...host.tables.values()].filter(({ view }) => !view.ended).length,
+      rooms: host.rooms.size,
+    }),
+    async recover(names) {
+      for (const seat of restore(host, await readSaved(journal, names))) {
+        const hadMatch = seat.hasMatch;
+        unclaimed.next(seat);
+        if (hadMatch) seat.showMatch();
+      }
+      await commits.whenDurable(undefined);
+    },
+    stop() {
+      for (const seat of seats) seat.stop();
+      for (const table of host.tables.values()) table.abortUnlessResumable("The gateway stopped");
+      return commits.close();
+    },
+  };
 }

@@ -1,11 +1,19 @@
-export type { Guest, Occupant } from "./guest.ts";
-export { Hub } from "./hub.ts";
-export type { Batch, Changes, Journal, MatchQuery, MatchRecord, SeatRecord } from "./journal.ts";
-export type { Commit } from "./ledger.ts";
+export type {
+  Guest,
+  Hub,
+  Matches,
+  Occupant,
+  Order,
+  Seat,
+  Seating,
+  SeatRequest,
+  SeatView,
+  ShotAnswer,
+  Span,
+  Watch,
+} from "./face.ts";
+export { type HubControl, openHub } from "./hub.ts";
+export type { Batch, Changes, Journal, MatchQuery, MatchRecord, SeatRecord, Unfinished } from "./journal.ts";
 export { DEFAULT_LIMITS, type Limits } from "./limits.ts";
-export { recallSeat, recover } from "./recovery.ts";
 export { PUBLIC_ROOM, type RoomSpec } from "./room.ts";
-export type { Order, Seat, SeatRequest, ShotAnswer, ShotRefusal } from "./seat.ts";
 export { hashSecret, isSameSecret, makeSecret, secretRandom } from "./secrets.ts";
-export type { Table } from "./table.ts";
-export { type Watch, watchMatch, watchRoom, watchTable } from "./watch.ts";

@@ -18,6 +18,7 @@ export interface SeatRecord {
   readonly name: string;
   readonly protocol: Protocol;
   readonly address?: string | undefined;
+  readonly group?: string | undefined;
   readonly told?: Player | undefined;
   readonly fleet: Fleet | null;
   /** The adapter's own, as JSON. */
@@ -26,11 +27,10 @@ export interface SeatRecord {
   readonly player?: Player | undefined;
 }
 
-export interface SeatChange {
-  readonly record: SeatRecord;
-  /** A retired seat is not loaded at start-up, but can be looked up for as long as its match is kept. */
-  readonly state: "active" | "retired" | "gone";
-}
+/** A retired seat is not recovered, but can be looked up for as long as its match is kept. */
+export type SeatChange =
+  | { readonly state: "active" | "retired"; readonly id: string; readonly record: SeatRecord }
+  | { readonly state: "gone"; readonly id: string };
 
 export interface Changes {
   /** The matches that started or ended. */
@@ -48,15 +48,27 @@ export interface MatchQuery {
   readonly cursor?: string | undefined;
 }
 
+/** The live matches and the active seats of some rooms, oldest first. */
+export interface Unfinished {
+  readonly matches: readonly MatchRecord[];
+  readonly seats: readonly SeatRecord[];
+}
+
+/** Where the hub keeps what must outlive it. Reads give only what has been committed. */
 export interface Journal {
-  /** All of it is on disk when this returns, or none of it and it throws. */
-  commit(changes: Changes): void;
-  liveMatches(): MatchRecord[];
-  activeSeats(): SeatRecord[];
-  match(id: string): MatchRecord | undefined;
-  seat(id: string): SeatRecord | undefined;
+  /** Resolves when all of it is on disk, or rejects with none of it there. The hub has one commit in flight. */
+  commit(changes: Changes): Promise<void>;
+  /** Whether the space that is left should be kept for the matches in play. */
+  isNearlyFull(): boolean;
+  /** Without `rooms`, of every room. */
+  unfinished(rooms?: readonly string[]): Promise<Unfinished>;
+  match(id: string): Promise<MatchRecord | undefined>;
+  seat(id: string): Promise<SeatRecord | undefined>;
   /** Newest first. */
-  list(query: MatchQuery): MatchSummary[];
-  /** The events after `seq`, a page at a time. A page never ends inside one commit's batch. */
-  events(match: string, after: number): Iterable<Batch>;
+  list(query: MatchQuery): Promise<MatchSummary[]>;
+  /**
+   * The next page of a match's events after `seq`, or none at the end. A page is small in bytes, and never parts
+   * a shot from the ending that it brought.
+   */
+  events(match: string, after: number): Promise<Batch>;
 }

@@ -1,64 +1,65 @@
-import { checkFleet, foldEvents } from "@battleship/core";
-import type { Hub } from "./hub.ts";
-import type { MatchRecord, SeatRecord } from "./journal.ts";
-import { Room } from "./room.ts";
-import { Seat } from "./seat.ts";
+import { checkFleet, type Match } from "@battleship/core";
+import { readView } from "./history.ts";
+import type { Journal, MatchRecord, SeatRecord } from "./journal.ts";
+import { checkName } from "./names.ts";
+import type { Room, RoomHost } from "./room.ts";
+import { RoomSeat, type SeatHost } from "./seat.ts";
+import type { InRoom } from "./seat-phase.ts";
 import { Table } from "./table.ts";
 
-/** Brings back the live matches and their seats. Adapters must already be listening to `hub.unattended`. */
-export function recover(hub: Hub): void {
-  const live = new Map<string, { table: Table; seats: Seat[] }>();
-  for (const record of hub.journal.liveMatches()) {
-    live.set(record.summary.id, { table: readTable(hub, hub.openRoom(record.room), record), seats: [] });
-  }
-  const seats = hub.journal.activeSeats().map((record) => {
-    const match = live.get(record.match ?? "");
-    const seat = furnish(hub.addSeat(record), record, match?.table ?? readFinishedTable(hub, record));
-    match?.seats.push(seat);
-    return seat;
+/** What the journal has of some rooms. Reading it is the slow half of recovery, and changes nothing. */
+export interface Saved {
+  readonly live: readonly (Match & { readonly room: string })[];
+  readonly seats: readonly { readonly record: SeatRecord; readonly finished: MatchRecord | undefined }[];
+}
+
+export async function readSaved(journal: Journal, rooms: readonly string[] | undefined): Promise<Saved> {
+  const { matches, seats } = await journal.unfinished(rooms);
+  const liveIds = new Set(matches.map(({ summary }) => summary.id));
+  const finishedMatchOf = ({ match }: SeatRecord): Promise<MatchRecord | undefined> | undefined =>
+    match === undefined || liveIds.has(match) ? undefined : journal.match(match);
+  return {
+    live: await Promise.all(
+      matches.map(async ({ room, fleets, summary }) => ({ room, fleets, view: await readView(journal, summary.id) })),
+    ),
+    seats: await Promise.all(seats.map(async (record) => ({ record, finished: await finishedMatchOf(record) }))),
+  };
+}
+
+/** The hub, as recovery sees it. */
+export interface RecoveryHost extends RoomHost, SeatHost {
+  openRoom(name: string): Room;
+  waitIn(room: string): Omit<InRoom, "name">;
+}
+
+/** Brings the matches and seats back, all in one go, and gives the seats that adapters should take up. */
+export function restore(host: RecoveryHost, { live, seats }: Saved): RoomSeat[] {
+  const tables = live.map((match) => {
+    const room = host.openRoom(match.room);
+    const table = new Table(room, match, match.view.seq);
+    room.addTable(table);
+    return table;
   });
-  // Rooms are filled before any adapter acts, since a room that looks empty is forgotten.
-  for (const { table, seats } of live.values()) table.open(seats);
-  for (const seat of seats) if (!seat.table) seat.room.add(seat);
+  const restored = seats.flatMap(({ record, finished }) => restoreSeat(host, record, finished) ?? []);
+  for (const table of tables) table.abortUnlessResumable("The gateway restarted");
+  return restored;
+}
 
-  for (const seat of seats) {
-    // The rooms file may have changed the rules under a waiting seat.
-    if (!seat.table && seat.fleet && checkFleet(seat.room.rules, seat.fleet)) seat.leave();
-    else hub.unattended.next(seat);
-    if (!seat.table && seat.isRegistered) hub.ready(seat);
-    hub.tidy(seat.room);
+function restoreSeat(host: RecoveryHost, record: SeatRecord, finished: MatchRecord | undefined): RoomSeat | undefined {
+  const { player, fleet, name } = record;
+  const table = host.tables.get(record.match ?? "");
+  if (player && table) {
+    return new RoomSeat(host, { ...record, rules: table.view.rules }, { name: "playing", table, player });
   }
-  for (const { table } of live.values()) {
-    if (table.view.aimed) table.abort("The gateway restarted while a shot was on its way to a player's server.");
-    else if (!table.canOutliveProcess)
-      table.abort("The gateway restarted, and a TCP player had no key to resume with.");
+  if (player && finished) {
+    const { id: match, rules, players } = finished.summary;
+    return new RoomSeat(host, { ...record, rules }, { name: "finished", match, players, player });
   }
-}
-
-/** Reads a retired seat from the journal. It can show its match, and it refuses to act. */
-export function recallSeat(hub: Hub, id: string): Seat | undefined {
-  const record = hub.journal.seat(id);
-  const table = record && readFinishedTable(hub, record);
-  return table && furnish(new Seat(hub, table.room, record, 0), record, table);
-}
-
-function furnish(seat: Seat, { fleet, told, player }: SeatRecord, table: Table | undefined): Seat {
-  seat.fleet = fleet;
-  seat.told = told;
-  if (table && player) seat.sitAt(table, player);
-  return seat;
-}
-
-function readFinishedTable(hub: Hub, { match }: SeatRecord): Table | undefined {
-  const record = match === undefined ? undefined : hub.journal.match(match);
-  if (record?.summary.status !== "ended") return undefined;
-  return readTable(hub, new Room({ name: record.room, rules: record.summary.rules }), record);
-}
-
-function readTable(hub: Hub, room: Room, { summary, fleets }: MatchRecord): Table {
-  const view = foldEvents([...hub.journal.events(summary.id, 0)].flat());
-  if (!view) throw new Error(`the journal has no events for match ${summary.id}`);
-  const table = new Table(hub, room, { view, fleets });
-  table.published = view.seq;
-  return table;
+  const place = host.waitIn(record.room);
+  const { rules } = place.room;
+  const seat = new RoomSeat(host, { ...record, rules }, { name: "waiting", ...place });
+  // The rules may have changed under a waiting seat.
+  if (!player && !checkName(name, host.limits) && !(fleet && checkFleet(rules, fleet))) return seat;
+  seat.leave();
+  return undefined;
 }

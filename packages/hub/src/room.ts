@@ -1,8 +1,21 @@
-import type { ChatLine, Pair, Player, Rules } from "@battleship/core";
-import { Subject } from "rxjs";
-import type { Allowances, Guest } from "./guest.ts";
+import {
+  type ChatLine,
+  type Contestant,
+  type Fleet,
+  foldEvent,
+  type Pair,
+  type Player,
+  type Rules,
+  startMatch,
+} from "@battleship/core";
+import { filter, finalize, map, Subject } from "rxjs";
+import type { ObserverAllowances } from "./chat-allowance.ts";
+import type { Occupant, Span, Watch } from "./face.ts";
 import type { Batch } from "./journal.ts";
-import type { Seat } from "./seat.ts";
+import { type Candidate, QueuePairing } from "./pairing.ts";
+import { makeSecret } from "./secrets.ts";
+import type { Services } from "./services.ts";
+import { Table, type TableHost } from "./table.ts";
 
 export const PUBLIC_ROOM = "";
 
@@ -13,65 +26,135 @@ export interface RoomSpec {
   readonly vs?: string | undefined;
 }
 
-/** Pairs ready seats in order. It shares no state with any other room. */
-export class Room {
+/** Someone who waits in a room. */
+export interface Waiter {
+  readonly occupant: Occupant;
+  /** An observer has this, and is taken along to the next match that starts. */
+  watch?(table: Table): void;
+}
+
+/** A seat, as its room sees it. */
+export interface Entrant extends Candidate, Contestant {
+  readonly fleet: Fleet | null;
+  sitAt(table: Table, player: Player): void;
+}
+
+/** The hub, as its rooms see it. */
+export interface RoomHost extends Services {
+  /** The tables of all rooms, by match. */
+  readonly tables: Map<string, Table>;
+  /** The rooms in use. A room takes itself out when nothing is left in it. */
+  readonly rooms: Map<string, Room>;
+}
+
+/** Where guests wait, matches start and spectators watch. It shares no state with any other room. */
+export class Room implements TableHost {
   readonly name: string;
   readonly rules: Rules;
   readonly vs: string | undefined;
-  /** All that its matches did in one turn of the event loop. */
-  readonly events = new Subject<Batch>();
-  openTables = 0;
-  allowances: Allowances;
-  /** Unpaired seats, and observers of the next match. Most rooms have none for most of their life. */
-  #waiting: Set<Guest> | undefined;
-  #unpaired = 0;
-  #ready: Seat | undefined;
+  readonly services: RoomHost;
+  readonly queue = new QueuePairing<Entrant>();
+  observerAllowances: ObserverAllowances | undefined;
+  // Most rooms have nobody waiting or watching for most of their life, so these are made when they are needed.
+  #waiting: Set<Waiter> | undefined;
+  #events: Subject<Batch> | undefined;
+  #tables: readonly Table[] = [];
+  /** What is on its way to those who wait, and to those who watch. */
+  #unheard: ChatLine[] | undefined;
+  #unrelayed: Batch[] | undefined;
 
-  constructor({ name, rules, vs }: RoomSpec) {
+  constructor(services: RoomHost, { name, rules, vs }: RoomSpec) {
+    this.services = services;
     this.name = name;
     this.rules = rules;
     this.vs = vs;
   }
 
-  get isEmpty(): boolean {
-    return !this.#waiting && this.openTables === 0 && !this.events.observed;
+  add(waiter: Waiter): void {
+    this.#waiting = (this.#waiting ?? new Set()).add(waiter);
+    this.#unheard = undefined;
   }
 
-  /** The number that the next seat will have, if all before it get ready. */
-  get nextPlayer(): Player {
-    return this.#unpaired % 2 === 0 ? 1 : 2;
+  remove(waiter: Waiter): void {
+    this.#waiting?.delete(waiter);
+    this.#unheard = undefined;
+    if (this.#waiting?.size !== 0) return;
+    this.#waiting = undefined;
+    this.observerAllowances = undefined;
+    this.#closeIfEmpty();
   }
 
-  add(guest: Guest): void {
-    this.#waiting = (this.#waiting ?? new Set()).add(guest);
-    if (guest.seeksOpponent) this.#unpaired++;
-  }
-
-  remove(guest: Guest): void {
-    if (this.#waiting?.delete(guest) && guest.seeksOpponent) this.#unpaired--;
-    if (this.#waiting?.size === 0) {
-      this.#waiting = undefined;
-      this.allowances = undefined;
-    }
-    if (this.#ready === guest) this.#ready = undefined;
-  }
-
-  observers(): Guest[] {
-    return [...(this.#waiting ?? [])].filter((guest) => guest.role === "observer");
-  }
-
-  /** Gives the two players in order if another seat was ready, or else keeps this one for the next. */
-  pair(seat: Seat): Pair<Seat> | undefined {
-    const other = this.#ready;
-    this.#ready = other ? undefined : seat;
-    if (!other) return undefined;
-    const [earlier, later] = other.arrival < seat.arrival ? [other, seat] : [seat, other];
-    const honoursNumbers = earlier.told !== later.told && (earlier.told === 2 || later.told === 1);
-    return honoursNumbers ? [later, earlier] : [earlier, later];
-  }
-
-  /** Chat before a match reaches everyone who waits, and is not kept. */
+  /** Chat before a match reaches everyone who waits, and is not kept. Lines that come together leave together. */
   announce(line: ChatLine): void {
-    for (const guest of this.#waiting ?? []) guest.occupant.overheard?.(line);
+    if (this.#unheard) return void this.#unheard.push(line);
+    const [lines, listeners] = [[line], [...(this.#waiting ?? [])]];
+    this.#unheard = lines;
+    this.services.commits.afterCommit(() => {
+      if (this.#unheard === lines) this.#unheard = undefined;
+      for (const { occupant } of listeners) occupant.overheard?.(lines);
+    });
+  }
+
+  start(seats: Pair<Entrant>): void {
+    const [first, second] = seats;
+    const started = startMatch(makeSecret(), this.rules, seats, Date.now());
+    const table = new Table(this, { view: foldEvent(undefined, started), fleets: [first.fleet, second.fleet] }, 0);
+    this.addTable(table);
+    first.sitAt(table, 1);
+    second.sitAt(table, 2);
+    for (const waiter of this.#waiting ?? []) waiter.watch?.(table);
+    table.begin(started);
+  }
+
+  addTable(table: Table): void {
+    this.#tables = this.#tables.concat(table);
+    this.services.tables.set(table.view.id, table);
+  }
+
+  removeTable(table: Table): void {
+    this.#tables = this.#tables.filter((other) => other !== table);
+    this.services.tables.delete(table.view.id);
+    this.#closeIfEmpty();
+  }
+
+  /** All that the room's matches did in one commit reaches its spectators as one batch. */
+  relay(batch: Batch): void {
+    if (!this.#events) return;
+    if (this.#unrelayed) return void this.#unrelayed.push(batch);
+    this.#unrelayed = [batch];
+    queueMicrotask(() => this.#flushRelay());
+  }
+
+  /** The events so far of the live matches, and then everything new. */
+  watch(): Watch {
+    this.#flushRelay();
+    const past: Span[] = [];
+    // A match that is over is not shown, so neither is the chat that may still follow it.
+    const over = new Set<string>();
+    for (const { view, past: span } of this.#tables) {
+      if (view.ended && view.ended.seq <= span.until) over.add(view.id);
+      else if (span.until > 0) past.push(span);
+    }
+    this.#events ??= new Subject();
+    const isShown = (event: Batch[number]): boolean => event.type !== "chat" || !over.has(event.match);
+    const live = this.#events.pipe(
+      // A batch that loses nothing stays the same array, so that it is still encoded once for all.
+      map((batch) => (over.size === 0 || batch.every(isShown) ? batch : batch.filter(isShown))),
+      filter((batch) => batch.length > 0),
+      finalize(() => this.#closeIfEmpty()),
+    );
+    return { past, live };
+  }
+
+  #flushRelay(): void {
+    const batches = this.#unrelayed;
+    this.#unrelayed = undefined;
+    if (batches) this.#events?.next(batches.flat());
+  }
+
+  #closeIfEmpty(): void {
+    if (!this.#events?.observed) this.#events = undefined;
+    const isEmpty = !this.#waiting && !this.#events && this.#tables.length === 0;
+    if (isEmpty && this.services.rooms.get(this.name) === this) this.services.rooms.delete(this.name);
   }
 }

@@ -1,256 +1,301 @@
 import {
-  accept,
-  type Cell,
   checkFleet,
-  checkLive,
-  checkTarget,
+  copyView,
   type Fleet,
-  type LandedEvent,
+  isSameFleet,
   type MatchEvent,
-  makeBoard,
-  mayFire,
-  opponentOf,
+  type Outcome,
   type Player,
   type Protocol,
   type Refusal,
-  type Rejection,
-  type Result,
+  type Rules,
   refuse,
-  targetOf,
+  shotsFired,
 } from "@battleship/core";
-import { Guest } from "./guest.ts";
-import type { Hub } from "./hub.ts";
-import type { SeatChange } from "./journal.ts";
+import { Deadline } from "@battleship/sockets";
+import { EMPTY } from "rxjs";
+import { type Allowances, ChatAllowance } from "./chat-allowance.ts";
+import type { ForfeitReason, Occupant, Order, Seat, SeatRequest, SeatView } from "./face.ts";
+import { readView } from "./history.ts";
+import { Orders } from "./orders.ts";
 import { shared } from "./placements.ts";
-import type { Room } from "./room.ts";
-import type { Table } from "./table.ts";
+import type { Entrant, Room, Waiter } from "./room.ts";
+import { RoomGuest } from "./room-guest.ts";
+import { isAtTable, isInPlay, isInRoom, isUnfinished, mayFollow, type Phase, type Released } from "./seat-phase.ts";
+import type { Services } from "./services.ts";
+import type { Table, TablePlayer } from "./table.ts";
 
-export interface SeatRequest {
-  readonly room: string;
-  readonly name: string;
-  readonly protocol: Protocol;
-  /** The hash of a secret that opens the seat again. A seat with none dies with the process. */
-  readonly id?: string | undefined;
-  readonly address?: string | undefined;
-  readonly vs?: string | undefined;
-  readonly notes?: unknown;
+/** The hub, as its seats see it. */
+export interface SeatHost extends Services {
+  /** Notes a new seat, and gives its place in the order of arrival. */
+  register(seat: RoomSeat): number;
+  unregister(seat: RoomSeat): void;
 }
 
-export type ShotRefusal = Rejection | "already-held" | "no-opponent" | "withdrawn" | "stopping";
-export type ShotAnswer = Result<LandedEvent, ShotRefusal>;
-
-/** A shot that a player wants fired, now or when the turn comes. */
-export interface Order {
-  readonly cell: Cell;
-  /** Whether a repeated or off-board shot uses up the turn or is refused. */
-  readonly ifBad: "waste" | "refuse";
-  /** Called at most once, and only when the journal has all that it tells. */
-  answer?(answer: ShotAnswer): void;
+/** What a seat is made from: a new player's request, or a record out of the journal. */
+export interface SeatOrigin extends SeatRequest {
+  readonly rules: Rules;
+  readonly fleet?: Fleet | null;
 }
 
-/**
- * One player's place in a room, and then at a table. It ends in one of three ways: its adapter gives it up
- * (`leave`), the hub takes it away and tells the adapter (`dismiss`), or it moves to disk after its match (`retire`).
- */
-export class Seat extends Guest {
+const GIVEN_UP = refuse("withdrawn", "the seat was given up, so the shot was not fired");
+const HUNG_UP = refuse("withdrawn", "the client hung up before its turn, so the shot was not fired");
+const STOPPING = refuse("stopping", "the gateway is stopping; the shot was not fired, so send it again later");
+
+/** One player's place, from a room to a table to the journal. `seat-phase.ts` has the phases and what holds in them. */
+export class RoomSeat extends RoomGuest<SeatHost> implements Seat, Entrant, TablePlayer, Waiter {
   readonly id: string | undefined;
   readonly protocol: Protocol;
-  readonly address: string | undefined;
-  readonly vs: string | undefined;
+  readonly rules: Rules;
+  readonly group: string | undefined;
+  readonly told: Player | undefined;
   readonly arrival: number;
-  notes: unknown;
-  /** The number that its protocol gave it before there was an opponent. */
-  told: Player | undefined;
-  /** Undefined until placed; null if the player keeps it. */
-  fleet: Fleet | null | undefined;
-  isAway = false;
-  #held: Order | undefined;
-  /** An order whose shot is on its way to a remote board. */
-  #flying: Order | undefined;
-  /** For a held shot with no opponent, and in a match for a return: never both at once. */
-  #clock: NodeJS.Timeout | undefined;
+  readonly #room: string;
+  readonly #orders: Orders;
+  #phase: Phase;
+  #fleet: Fleet | null;
+  #notes: unknown;
+  #allowance: ChatAllowance | undefined;
+  /** Runs from `stepAway` to `comeBack`, also past the end of the match, whose result the player may come for. */
+  #returnClock: Deadline | undefined;
 
-  constructor(hub: Hub, room: Room, request: SeatRequest, arrival: number) {
-    super(hub, room, request.name);
-    this.id = request.id;
-    this.protocol = request.protocol;
-    this.address = request.address;
-    this.vs = request.vs ?? room.vs;
-    this.notes = request.notes;
-    this.arrival = arrival;
+  constructor(host: SeatHost, origin: SeatOrigin, phase: Phase) {
+    super(host, origin);
+    this.id = origin.id;
+    this.protocol = origin.protocol;
+    this.rules = origin.rules;
+    this.group = origin.group;
+    this.#room = origin.room;
+    this.#orders = new Orders(host);
+    this.#phase = phase;
+    this.#fleet = origin.fleet ?? null;
+    this.#notes = origin.notes;
+    this.arrival = host.register(this);
+    const likelyNumber = isInRoom(phase) ? phase.pairing.enter() : undefined;
+    this.told = origin.told === "next" ? likelyNumber : origin.told;
+    if (isInRoom(phase)) phase.room.add(this);
+    if (isAtTable(phase)) phase.table.seat(phase.player, this);
+    if (isUnfinished(phase)) host.quotas.addSeat(origin);
   }
 
-  override get role(): "player" {
-    return "player";
+  get phase(): Phase["name"] {
+    return this.#phase.name;
   }
 
-  override get seeksOpponent(): boolean {
-    return this.vs === undefined;
+  get fleet(): Fleet | null {
+    return this.#fleet;
+  }
+
+  get notes(): unknown {
+    return this.#notes;
+  }
+
+  get hasMatch(): boolean {
+    return isAtTable(this.#phase) || this.#phase.name === "finished";
+  }
+
+  get isAway(): boolean {
+    return this.#phase.name === "away";
   }
 
   get isHolding(): boolean {
-    return this.#held !== undefined;
+    return this.#orders.held !== undefined;
   }
 
-  get isRegistered(): boolean {
-    return this.hub.seats.has(this);
-  }
-
-  /** Makes the seat ready. With null, its adapter reports the result of each shot at it. */
-  place(fleet: Fleet | null): Refusal | undefined {
-    const refusal = fleet && checkFleet(this.room.rules, fleet);
-    if (refusal) return refusal;
-    this.fleet = fleet?.map(shared) ?? null;
-    this.hub.ready(this);
-    if (!this.table) this.save();
+  place(fleet: Fleet | null): Refusal<"bad-fleet"> | undefined {
+    const phase = this.#phase;
+    const refusal = fleet && checkFleet(this.rules, fleet);
+    if (refusal || phase.name !== "placing") return refusal ?? undefined;
+    this.#fleet = fleet?.map(shared) ?? null;
+    this.#enter({ ...phase, name: "waiting" });
+    this.#save();
+    this.notify((occupant) => occupant.placed?.());
     return undefined;
   }
 
+  setPresent(isPresent: boolean): void {
+    const phase = this.#phase;
+    if (phase.name !== "waiting") return;
+    const pair = phase.pairing.consider(this, isPresent);
+    if (pair) phase.room.start(pair);
+  }
+
+  keepNotes(notes: unknown): void {
+    this.#notes = notes;
+    if (this.#phase.name === "waiting" || this.hasMatch) this.#save();
+  }
+
   sitAt(table: Table, player: Player): void {
-    this.#stopClock();
-    this.table = table;
-    this.player = player;
+    this.#enter({ name: "playing", table, player });
+    this.#orders.stopWaitingForOpponent();
+    this.#allowance = undefined;
+    table.seat(player, this);
+    this.#save();
+    this.showMatch();
   }
 
-  /** Fires on this player's turn. Gives true if the shot has to be held until then. */
+  /** Tells the occupant of the match that this seat is in, if it is in one. */
+  showMatch(): void {
+    const phase = this.#phase;
+    if (isAtTable(phase)) {
+      this.notify((occupant) => occupant.seated?.(phase.table.seatingOf(phase.player)));
+    } else if (phase.name === "finished") {
+      const { match, players, player } = phase;
+      const past = { match, after: 0, until: Number.POSITIVE_INFINITY };
+      this.notify((occupant) => occupant.seated?.({ rules: this.rules, players, player, past, events: EMPTY }));
+    }
+  }
+
   fire(order: Order): boolean {
-    const refusal = this.#check(order);
-    if (refusal) {
-      this.#answer(order, refusal);
-      return false;
-    }
-    this.#held = order;
-    if (this.table) {
-      this.playHeld();
-      return this.#held === order;
-    }
-    // An order that nobody waits on can wait for ever, and could not be told that it was dropped.
-    if (!order.answer) return true;
-    const { turnMs } = this.hub.limits;
-    const message = `no opponent came within ${turnMs / 1000} s; the shot was not fired, so send it again`;
-    this.#startClock(turnMs, () => this.dropHeld(refuse("no-opponent", message)));
-    return true;
+    this.#orders.take(order, this.#phase);
+    return this.#orders.held === order;
   }
 
-  /** Takes a shot back if it is still held. */
   withdraw(order: Order): void {
-    if (this.#held !== order) return;
-    this.dropHeld(refuse("withdrawn", "the client hung up before its turn, so the shot was not fired"));
-  }
-
-  dropHeld(refusal: Refusal<ShotRefusal>): void {
-    const order = this.#held;
-    this.#held = undefined;
-    if (order && !this.table) this.#stopClock();
-    if (order) this.#answer(order, refusal);
+    if (this.#orders.held === order) this.#orders.dropHeld(HUNG_UP, this.#phase);
   }
 
   playHeld(): void {
-    const { table, player } = this;
-    const order = this.#held;
-    if (!order || !table || !player || !mayFire(table.view, player)) return;
-    this.#held = undefined;
-    this.#flying = order;
-    const refusal = table.run({ type: "fire", player, cell: order.cell });
-    if (!refusal) return;
-    this.#flying = undefined;
-    if (order.ifBad === "waste") table.run({ type: "waste", player, cell: order.cell });
-    else this.#answer(order, refusal);
+    if (isInPlay(this.#phase)) this.#orders.playHeld(this.#phase);
   }
 
-  /** Answers the order that these events settle, if they do. */
+  report(claim: Outcome): void {
+    const phase = this.#phase;
+    if (isInPlay(phase) && phase.table.view.turn !== phase.player) phase.table.run({ type: "report", claim });
+  }
+
   settle(events: readonly MatchEvent[]): void {
-    const [first] = events;
-    const over = this.table && checkLive(this.table.view);
-    const landed = first?.type === "shot" && first.result !== "wasted" && first.player === this.player;
-    const answer = landed ? accept(first) : over;
-    if (this.#flying && answer) {
-      this.#answer(this.#flying, answer);
-      this.#flying = undefined;
+    const phase = this.#phase;
+    if (!isInPlay(phase)) return;
+    this.#orders.settle(events, phase);
+    if (phase.table.view.ended) this.#enter({ ...phase, name: "ended" });
+  }
+
+  async read(): Promise<SeatView> {
+    const { name, protocol, notes, fleet, isHolding } = this;
+    const [phase, own] = [this.#phase, { name, protocol, notes, fleet, isHolding }];
+    if (phase.name === "finished") {
+      return { ...own, match: { view: await readView(this.host.journal, phase.match), player: phase.player } };
     }
-    if (over) this.dropHeld(over);
+    const match = isAtTable(phase) ? { view: copyView(phase.table.view), player: phase.player } : undefined;
+    return this.host.commits.whenDurable({ ...own, match });
   }
 
-  /** The player's connection is gone, but may come back within the resume time. */
+  forfeit(reason: ForfeitReason, detail = ""): Promise<boolean> {
+    return this.host.commits.whenDurable(this.#forfeit(reason, detail));
+  }
+
+  abort(detail: string): void {
+    if (isInPlay(this.#phase)) this.#phase.table.abort(detail);
+  }
+
   stepAway(): void {
-    const { resumeMs } = this.hub.limits;
-    this.isAway = true;
-    this.#held = undefined;
-    this.#startClock(resumeMs, () => this.leave("disconnected", `No return within ${resumeMs / 1000} s.`));
+    if (!this.hasMatch) {
+      this.#release("left");
+      return;
+    }
+    if (this.#phase.name === "playing") this.#enter({ ...this.#phase, name: "away" });
+    const { resumeMs } = this.host.limits;
+    this.#orders.dropHeld(HUNG_UP, this.#phase);
+    this.#returnClock ??= new Deadline(resumeMs, () =>
+      this.leave("disconnected", `No return within ${resumeMs / 1000} s.`),
+    );
   }
 
-  comeBack(): void {
-    this.isAway = false;
-    this.#held = undefined;
-    this.#stopClock();
+  comeBack(fleet: Fleet, occupant: Occupant): "resumed" | "other-fleet" | "match-over" {
+    const isSameGame = this.hasMatch && this.#fleet !== null && isSameFleet(this.#fleet, fleet);
+    if (!isSameGame) return isInPlay(this.#phase) ? "other-fleet" : "match-over";
+    if (this.#phase.name === "away") this.#enter({ ...this.#phase, name: "playing" });
+    this.#orders.dropHeld(HUNG_UP, this.#phase);
+    this.#stopReturnClock();
+    this.occupant = occupant;
+    this.notify(() => occupant.placed?.());
+    this.showMatch();
+    return "resumed";
   }
 
-  forfeit(reason: "resigned" | "disconnected" | "timeout" | "foul", detail: string): void {
-    if (!this.table || !this.player) return;
-    const winner = opponentOf(this.player);
-    // With both players gone, as after a restart, there is nobody to call the winner.
-    if (this.isAway && this.table.seatOf(winner)?.isAway) this.table.abort("Neither player came back.");
-    else this.table.run({ type: "end", winner, reason, detail });
+  finish(): void {
+    const phase = this.#phase;
+    if (phase.name !== "ended") return;
+    const { id: match, players } = phase.table.view;
+    this.#enter({ name: "finished", match, players, player: phase.player });
   }
 
-  /** Gives the seat up for good, and with it any live match. */
-  leave(reason: "resigned" | "disconnected" = "resigned", detail = ""): void {
-    this.forfeit(reason, detail);
-    this.dropHeld(refuse("withdrawn", "the seat was given up, so the shot was not fired"));
-    this.#release("gone");
+  leave(reason: "resigned" | "disconnected" = "resigned", detail = ""): Promise<void> {
+    this.#forfeit(reason, detail);
+    this.#release("left");
+    return this.host.commits.whenDurable(undefined);
   }
 
   dismiss(cause: string): void {
-    const { occupant } = this;
-    this.leave("disconnected");
-    occupant.dismissed?.(cause);
+    this.#forfeit("disconnected", "");
+    if (mayFollow(this.#phase, "dismissed")) this.notify((occupant) => occupant.dismissed?.(cause));
+    this.#release("dismissed");
   }
 
-  /** Leaves memory after the match. `recallSeat` can still read it from the journal. */
   retire(): void {
     this.#release("retired");
   }
 
-  save(state: SeatChange["state"] = "active"): void {
-    const { id, name, protocol, address, told, fleet, notes, player } = this;
-    if (id === undefined || fleet === undefined) return;
-    const [room, match] = [this.room.name, this.table?.view.id];
-    this.hub.ledger.addSeat({
-      state,
-      record: { id, room, name, protocol, address, told, fleet, notes, match, player },
-    });
+  /** The gateway is stopping, and a held shot would never be fired. */
+  stop(): void {
+    this.#orders.dropHeld(STOPPING, this.#phase);
   }
 
-  #release(state: SeatChange["state"]): void {
-    this.#stopClock();
-    if (!this.hub.seats.remove(this)) return;
-    this.leaveLobby();
-    this.save(state);
+  protected get venue(): Room | Table | undefined {
+    const phase = this.#phase;
+    return isInRoom(phase) ? phase.room : isAtTable(phase) ? phase.table : undefined;
   }
 
-  #check({ cell, ifBad }: Order): Refusal<ShotRefusal> | undefined {
-    const { table, player, room } = this;
-    const over = table && checkLive(table.view);
-    if (over) return over;
-    if (!table && !this.isRegistered) return refuse("withdrawn", "the seat was given up");
-    if (ifBad === "refuse") {
-      const bad = checkTarget(table && player ? targetOf(table.view, player) : makeBoard(room.rules), cell);
-      if (bad) return bad;
+  protected allowancesAt(): Allowances {
+    this.#allowance ??= new ChatAllowance(this.host.limits);
+    return [this.#allowance];
+  }
+
+  /** The one place where the phase changes. */
+  #enter(next: Phase): void {
+    const phase = this.#phase;
+    if (!mayFollow(phase, next.name)) throw new Error(`a seat cannot go from ${phase.name} to ${next.name}`);
+    this.#phase = next;
+    if (isInRoom(phase) && !isInRoom(next)) {
+      phase.pairing.leave(this);
+      phase.room.remove(this);
     }
-    return this.#held && refuse("already-held", "another shot is already waiting for this player's turn");
+    if (isUnfinished(phase) && !isUnfinished(next)) {
+      this.host.quotas.removeSeat(this.address, isAtTable(phase) ? shotsFired(phase.table.view) / 2 : 0);
+    }
   }
 
-  #answer(order: Order, answer: ShotAnswer): void {
-    if (order.answer) this.hub.ledger.whenDurable(() => order.answer?.(answer));
+  #forfeit(reason: ForfeitReason, detail: string): boolean {
+    const phase = this.#phase;
+    if (isInPlay(phase)) phase.table.forfeit(phase.player, reason, detail);
+    return isInPlay(phase);
   }
 
-  #startClock(ms: number, onExpiry: () => void): void {
-    this.#stopClock();
-    this.#clock = setTimeout(onExpiry, ms).unref();
+  /** Does nothing where that end is not open to the seat, as when it has ended already. */
+  #release(name: Released["name"]): void {
+    const { id } = this;
+    if (!mayFollow(this.#phase, name)) return;
+    this.#orders.dropHeld(GIVEN_UP, this.#phase);
+    this.#stopReturnClock();
+    if (name === "retired") this.#save("retired");
+    else if (id !== undefined) this.host.commits.addSeat({ state: "gone", id });
+    this.#enter({ name });
+    this.host.unregister(this);
   }
 
-  #stopClock(): void {
-    clearTimeout(this.#clock);
-    this.#clock = undefined;
+  #save(state: "active" | "retired" = "active"): void {
+    const { id, name, protocol, address, group, told, fleet, notes } = this;
+    if (id === undefined) return;
+    const phase = this.#phase;
+    const match = isAtTable(phase) ? phase.table.view.id : phase.name === "finished" ? phase.match : undefined;
+    const player = "player" in phase ? phase.player : undefined;
+    const record = { id, room: this.#room, name, protocol, address, group, told, fleet, notes, match, player };
+    this.host.commits.addSeat({ state, id, record });
+  }
+
+  #stopReturnClock(): void {
+    this.#returnClock?.stop();
+    this.#returnClock = undefined;
   }
 }

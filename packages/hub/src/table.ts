@@ -1,108 +1,179 @@
 import {
+  type ChatLine,
   type Command,
+  type Contestant,
   decide,
   type Fleet,
   foldEvent,
   type Match,
+  type MatchEvent,
   type MatchView,
+  ofPlayer,
   opponentOf,
   type Pair,
   type Player,
   type Refusal,
   type Rejection,
+  type StartedEvent,
+  summarize,
 } from "@battleship/core";
-import { Subject } from "rxjs";
-import type { Allowances } from "./guest.ts";
-import type { Hub } from "./hub.ts";
-import type { Batch } from "./journal.ts";
-import type { Room } from "./room.ts";
-import type { Seat } from "./seat.ts";
+import { Deadline } from "@battleship/sockets";
+import { type Observable, Subject } from "rxjs";
+import type { ObserverAllowances } from "./chat-allowance.ts";
+import type { ForfeitReason, Seating, Span } from "./face.ts";
+import type { EventSource } from "./group-commit.ts";
+import type { Batch, MatchRecord } from "./journal.ts";
+import type { Services } from "./services.ts";
 
-/** A match in play: its state, its two seats, its clock and its subject. */
-export class Table implements Match {
+/** A seat, as its table sees it. */
+export interface TablePlayer {
+  readonly id: string | undefined;
+  readonly isAway: boolean;
+  /** These events have just been decided. */
+  settle(events: readonly MatchEvent[]): void;
+  playHeld(): void;
+  /** Chat has closed, and the table is about to leave memory. */
+  finish(): void;
+}
+
+/** A room, as its tables see it. */
+export interface TableHost {
+  readonly name: string;
+  readonly services: Services;
+  relay(batch: Batch): void;
+  removeTable(table: Table): void;
+}
+
+/** A match in play: its state, its two seats and its clock. Its view may be ahead of the journal. */
+export class Table implements Match, EventSource {
   readonly view: MatchView;
   readonly fleets: Pair<Fleet | null>;
-  readonly room: Room;
-  /** Durable events, a commit at a time. It completes when chat closes, shortly after the end. */
-  readonly events = new Subject<Batch>();
-  allowances: Allowances;
-  /** The last event that the subject has emitted. The view may be ahead of it. */
-  published = 0;
-  readonly #hub: Hub;
-  #seats: readonly Seat[] = [];
-  /** Times the turn, and after the end the chat. A table without one is closed, or was only read from the journal. */
-  #clock: NodeJS.Timeout | undefined;
+  observerAllowances: ObserverAllowances | undefined;
+  readonly #room: TableHost;
+  readonly #events = new Subject<Batch>();
+  /** After a restart, a player who had no way back has no seat. */
+  readonly #seats: [TablePlayer | undefined, TablePlayer | undefined] = [undefined, undefined];
+  /** The `seq` of the last event that is on disk and told, and of the last that was not chat. */
+  #published: number;
+  #lastPlayed: number;
+  /** Times the turn, and after the end the chat. */
+  #clock: Deadline;
+  #isClosed = false;
 
-  constructor(hub: Hub, room: Room, { view, fleets }: Match) {
-    this.#hub = hub;
-    this.room = room;
+  constructor(room: TableHost, { view, fleets }: Match, published: number) {
+    this.#room = room;
     this.view = view;
     this.fleets = fleets;
+    this.#published = published;
+    this.#lastPlayed = view.seq;
+    this.#clock = new Deadline(room.services.limits.turnMs, () => this.#timeOut());
   }
 
+  get players(): Pair<Contestant> {
+    return this.view.players;
+  }
+
+  /** Durable events, a commit at a time. */
+  get events(): Observable<Batch> {
+    return this.#events.asObservable();
+  }
+
+  /** All that `events` has already given. */
+  get past(): Span {
+    return { match: this.view.id, after: 0, until: this.#published };
+  }
+
+  /** Whether chat is over too. */
   get isClosed(): boolean {
-    return this.#clock === undefined;
+    return this.#isClosed;
   }
 
-  /** Whether the match can go on in another process. */
-  get canOutliveProcess(): boolean {
-    return !this.view.aimed && this.#seats.filter((seat) => seat.id !== undefined).length === 2;
+  seatingOf(player: Player | undefined): Seating {
+    const { rules, players } = this.view;
+    return { rules, players, player, past: this.#published > 0 ? this.past : undefined, events: this.events };
   }
 
-  open(seats: readonly Seat[]): void {
-    this.#seats = seats;
-    this.#clock = setTimeout(() => this.#timeOut(), this.#hub.limits.turnMs).unref();
-    this.room.openTables++;
-    this.#hub.tables.set(this.view.id, this);
+  seat(player: Player, seat: TablePlayer): void {
+    this.#seats[player - 1] = seat;
   }
 
-  seatOf(player: Player): Seat | undefined {
-    return this.#seats.find((seat) => seat.player === player);
+  begin(started: StartedEvent): void {
+    this.#room.services.commits.addEvents(this, [started]);
+    this.#seats[0]?.playHeld();
   }
 
-  /** The one way in: decide, fold, hand to the ledger, then play any shot that was held for the new turn. */
+  /** The one way in: decide, fold, hand to the next commit, then play any shot that was held for the new turn. */
   run(command: Command): Refusal<Rejection> | undefined {
     const decided = decide(this, command, Date.now());
     if (!decided.ok) return decided;
     const events = decided.value;
     for (const event of events) foldEvent(this.view, event);
-    this.#hub.ledger.addEvents(this, events);
+    this.#room.services.commits.addEvents(this, events);
     if (command.type === "chat") return undefined;
 
-    for (const seat of this.#seats) seat.settle(events);
+    this.#lastPlayed = this.view.seq;
+    for (const seat of this.#seats) seat?.settle(events);
     if (this.view.ended) {
-      clearTimeout(this.#clock);
-      this.#clock = setTimeout(() => this.#close(), this.#hub.limits.afterglowMs).unref();
+      this.#clock.stop();
+      this.#clock = new Deadline(this.#room.services.limits.afterglowMs, () => this.#close());
     } else {
-      this.#clock?.refresh();
-      this.seatOf(this.view.turn)?.playHeld();
+      ofPlayer(this.#seats, this.view.turn)?.playHeld();
     }
     return undefined;
+  }
+
+  announce(line: ChatLine): void {
+    this.run({ type: "chat", ...line });
+  }
+
+  forfeit(loser: Player, reason: ForfeitReason, detail: string): void {
+    // With both players gone, as after a restart, there is nobody to call the winner.
+    if (this.#seats.every((seat) => seat?.isAway)) this.abort("Neither player came back.");
+    else this.run({ type: "end", winner: opponentOf(loser), reason, detail });
   }
 
   abort(detail: string): void {
     this.run({ type: "end", winner: null, reason: "aborted", detail });
   }
 
+  /** Aborts the match unless another process could go on with it. `cause` begins the sentence that says why. */
+  abortUnlessResumable(cause: string): void {
+    const { aimed, players } = this.view;
+    const keyless = players.filter((_, index) => this.#seats[index]?.id === undefined).map(({ name }) => name);
+    const keeper = aimed && ofPlayer(players, opponentOf(aimed.player));
+    if (keeper) this.abort(`${cause} while a shot was on its way to ${keeper.name}'s server.`);
+    else if (keyless.length > 0) this.abort(`${cause}, and ${keyless.join(" and ")} had no key to resume with.`);
+  }
+
+  record(): MatchRecord {
+    return { room: this.#room.name, fleets: this.fleets, summary: summarize(this.view) };
+  }
+
   publish(batch: Batch): void {
-    this.published += batch.length;
-    this.events.next(batch);
+    // A turn begins when its player can know of it, however long the commit took. Chat does not renew it.
+    if (this.#published < this.#lastPlayed) this.#clock.restart();
+    this.#published += batch.length;
+    this.#events.next(batch);
+    this.#room.relay(batch);
   }
 
   #timeOut(): void {
+    // The player has fired, and the next turn begins when that is published.
+    if (this.#published < this.#lastPlayed) return;
     const { aimed, turn } = this.view;
-    const seconds = this.#hub.limits.turnMs / 1000;
-    if (aimed) this.seatOf(opponentOf(turn))?.forfeit("timeout", `Its server took no shot within ${seconds} s.`);
-    else this.seatOf(turn)?.forfeit("timeout", `No shot within ${seconds} s.`);
+    const seconds = this.#room.services.limits.turnMs / 1000;
+    if (aimed) this.forfeit(opponentOf(turn), "timeout", `Its server took no shot within ${seconds} s.`);
+    else this.forfeit(turn, "timeout", `No shot within ${seconds} s.`);
   }
 
   #close(): void {
-    this.#clock = undefined;
-    this.#hub.ledger.whenDurable(() => {
-      this.room.openTables--;
-      this.#hub.tables.delete(this.view.id);
-      this.events.complete();
-      this.#hub.tidy(this.room);
+    // Nobody has heard of the end yet, and chat's last seconds begin when they do.
+    if (this.#published < this.#lastPlayed) return;
+    this.#isClosed = true;
+    this.#room.services.commits.afterCommit(() => {
+      for (const seat of this.#seats) seat?.finish();
+      this.#events.complete();
+      this.#room.removeTable(this);
     });
   }
 }

@@ -1,30 +1,21 @@
 import type { Duplex } from "node:stream";
-import { setImmediate as nextTurn } from "node:timers/promises";
-
-/** How much history is written before other connections get their turn. */
-const HISTORY_BYTES_A_TURN = 64 * 1024;
-const HANG_UP_GRACE_MS = 5000;
-
-/** Sends what is unsent and closes, but does not wait for ever on a peer that will not. */
-export function hangUp(socket: Duplex, lastWords: Uint8Array | string = ""): void {
-  if (socket.destroyed || socket.writableEnded) return;
-  // Unread input would turn the close into a reset, which can destroy the last words.
-  socket.resume().end(lastWords);
-  const grace = setTimeout(() => socket.destroy(), HANG_UP_GRACE_MS).unref();
-  socket.once("close", () => clearTimeout(grace));
-}
+import type { Network } from "./network.ts";
 
 /** The way out to one reader: history at the reader's pace, then live output up to a bound. */
 export class BoundedWriter {
+  readonly #network: Pick<Network, "queue" | "unsent">;
   readonly #socket: Duplex;
+  readonly #address: string;
   readonly #maxUnsent: number;
   /** Live output that came while history was still going out. */
   #behindHistory: Uint8Array[] | undefined;
   #behindBytes = 0;
   #isShut = false;
 
-  constructor(socket: Duplex, maxUnsent: number) {
+  constructor(network: Pick<Network, "queue" | "unsent">, socket: Duplex, address: string, maxUnsent: number) {
+    this.#network = network;
     this.#socket = socket;
+    this.#address = address;
     this.#maxUnsent = maxUnsent;
   }
 
@@ -41,25 +32,24 @@ export class BoundedWriter {
     } else {
       this.#socket.write(bytes);
     }
+    this.#noteUnsent();
     return true;
   }
 
   /** Writes the pages ahead of anything that is sent meanwhile. A page is read only when there is room for it. */
-  async replay(pages: Iterable<Uint8Array>): Promise<void> {
+  async replay(pages: AsyncIterable<Uint8Array>): Promise<void> {
     const live: Uint8Array[] = [];
     this.#behindHistory = live;
-    let written = 0;
-    for (const page of pages) {
+    await turnToWrite(this.#network, this.#socket, this.#address);
+    for await (const page of pages) {
       if (this.#isShut || this.#socket.destroyed) return;
       this.#socket.write(page);
-      written += page.length;
-      if (written < HISTORY_BYTES_A_TURN) continue;
-      written = 0;
-      if (this.#socket.writableNeedDrain) await this.#drained();
-      await nextTurn();
+      this.#noteUnsent();
+      await turnToWrite(this.#network, this.#socket, this.#address);
     }
     this.#behindHistory = undefined;
-    if (live.length > 0 && !this.#isShut) this.#socket.write(Buffer.concat(live));
+    this.#behindBytes = 0;
+    if (live.length > 0 && !this.#isShut) this.send(Buffer.concat(live));
   }
 
   shut(): void {
@@ -67,13 +57,25 @@ export class BoundedWriter {
     this.#behindHistory?.splice(0);
   }
 
-  #drained(): Promise<void> {
-    return new Promise((resolve) => {
-      const done = (): void => {
-        this.#socket.off("drain", done).off("close", done);
-        resolve();
-      };
-      this.#socket.on("drain", done).on("close", done);
-    });
+  #noteUnsent(): void {
+    this.#network.unsent.note(this.#socket, this.#address, this.#behindBytes);
   }
+}
+
+/** Resolves when a page of history may be read and written: the reader has taken the last, and others had their turn. */
+export async function turnToWrite({ queue }: Pick<Network, "queue">, socket: Duplex, address: string): Promise<void> {
+  if (socket.writableNeedDrain) await drained(socket);
+  await queue.turn(address, "history");
+}
+
+/** Resolves when a stream that was full has room again, or has closed. */
+async function drained(stream: Duplex): Promise<void> {
+  if (stream.destroyed) return;
+  await new Promise<void>((resolve) => {
+    const done = (): void => {
+      stream.off("drain", done).off("close", done);
+      resolve();
+    };
+    stream.on("drain", done).on("close", done);
+  });
 }

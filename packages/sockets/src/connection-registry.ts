@@ -1,17 +1,20 @@
 import type { AddressInfo, Server, Socket } from "node:net";
-import { isLoopback, peerAddress } from "./address.ts";
-import { hangUp } from "./bounded-writer.ts";
+import type { Duplex } from "node:stream";
+import { peerAddress } from "./address.ts";
+import { hangUp } from "./hang-up.ts";
+
+/** So many refused connections at a time may stay until they have read why. The rest are closed as soon as told. */
+const MOST_LINGERING = 16;
 
 export interface RegistryOptions {
   readonly connectionsAnAddress: number;
-  /** A trusted proxy speaks for many, so it has no limit. Nor has loopback. */
-  isProxy(address: string): boolean;
-  onRefusal(door: string): void;
+  /** Whether an address has a limit of its own. */
+  isLimited(address: string): boolean;
+  onRefusal(protocol: string): void;
 }
 
-export interface Door {
-  /** The protocol behind it, for counting. */
-  readonly name: string;
+export interface Listener {
+  readonly protocol: string;
   /** What a connection over the limit is told, in that protocol. */
   readonly refusal: Uint8Array | string;
 }
@@ -19,8 +22,9 @@ export interface Door {
 /** Knows every open connection on every port, so that it can limit an address and close them all. */
 export class ConnectionRegistry {
   readonly #options: RegistryOptions;
-  readonly #doors = new Map<Socket, string>();
-  readonly #perAddress = new Map<string, number>();
+  readonly #protocols = new Map<Duplex, string>();
+  readonly #byAddress = new Map<string, Set<Socket>>();
+  readonly #lingering = new Set<Socket>();
   readonly #ports = new Map<number, Server>();
   readonly #servers = new Set<Server>();
   /** One listener for all sockets, where a closure each would cost memory. */
@@ -28,15 +32,15 @@ export class ConnectionRegistry {
 
   constructor(options: RegistryOptions) {
     this.#options = options;
-    const leave = (socket: Socket): void => this.#leave(socket);
+    const forget = (socket: Socket): void => this.#forget(socket);
     this.#onClose = function () {
-      leave(this);
+      forget(this);
     };
   }
 
   /** Stands between a server and its own connection listeners, which see only what is admitted. Call it before listening. */
-  guard(server: Server, door: Door): void {
-    const listeners = server.listeners("connection");
+  guard(server: Server, listener: Listener): void {
+    const handlers = server.listeners("connection");
     this.#servers.add(server);
     server.once("close", () => this.#servers.delete(server));
     server.once("listening", () => {
@@ -46,17 +50,22 @@ export class ConnectionRegistry {
       server.once("close", () => this.#ports.get(port) === server && this.#ports.delete(port));
     });
     server.removeAllListeners("connection").on("connection", (socket) => {
-      if (this.#admit(socket, door)) for (const listener of listeners) listener.call(server, socket);
+      if (this.#admit(socket, listener)) for (const handler of handlers) handler.call(server, socket);
     });
   }
 
-  /** Counts an open connection under another name, as when HTTP is upgraded. */
-  rename(socket: Socket, name: string): void {
-    if (this.#doors.has(socket)) this.#doors.set(socket, name);
+  /** Counts an open connection under another protocol, as when HTTP is upgraded. */
+  rename(socket: Duplex, protocol: string): void {
+    if (this.#protocols.has(socket)) this.#protocols.set(socket, protocol);
   }
 
-  doorsInUse(): Iterable<string> {
-    return this.#doors.values();
+  protocolOf(socket: Duplex): string | undefined {
+    return this.#protocols.get(socket);
+  }
+
+  /** One for each open connection. */
+  protocolsInUse(): Iterable<string> {
+    return this.#protocols.values();
   }
 
   isOwnPort(port: number): boolean {
@@ -65,33 +74,47 @@ export class ConnectionRegistry {
 
   closeAll(): void {
     for (const server of this.#servers) server.close();
-    for (const socket of this.#doors.keys()) socket.destroy();
+    for (const socket of [...this.#protocols.keys(), ...this.#lingering]) socket.destroy();
   }
 
-  #admit(socket: Socket, door: Door): boolean {
+  #admit(socket: Socket, { protocol, refusal }: Listener): boolean {
     const address = peerAddress(socket);
-    const isCounted = !isLoopback(address) && !this.#options.isProxy(address);
-    if (isCounted && (this.#perAddress.get(address) ?? 0) >= this.#options.connectionsAnAddress) {
-      this.#options.onRefusal(door.name);
-      hangUp(socket.on("error", socket.destroy), door.refusal);
-      return false;
-    }
-    if (isCounted) this.#count(address, 1);
-    this.#doors.set(socket, door.name);
     socket.on("close", this.#onClose);
+    if (this.#options.isLimited(address)) {
+      const others = this.#byAddress.get(address) ?? new Set();
+      if (others.size >= this.#options.connectionsAnAddress && !this.#closeIdle(others)) {
+        this.#options.onRefusal(protocol);
+        this.#refuse(socket, refusal);
+        return false;
+      }
+      this.#byAddress.set(address, others.add(socket));
+    }
+    this.#protocols.set(socket, protocol);
     return true;
   }
 
-  #leave(socket: Socket): void {
-    this.#doors.delete(socket);
-    // Node keeps a socket's address once it has been asked for.
-    const address = peerAddress(socket);
-    if (this.#perAddress.has(address)) this.#count(address, -1);
+  /** A kept HTTP connection between requests gives way. Only such a one has a timeout set, by Node's server. */
+  #closeIdle(sockets: ReadonlySet<Socket>): boolean {
+    for (const socket of sockets) {
+      if (!socket.timeout || socket.writableLength > 0) continue;
+      this.#forget(socket.destroy());
+      return true;
+    }
+    return false;
   }
 
-  #count(address: string, change: number): void {
-    const count = (this.#perAddress.get(address) ?? 0) + change;
-    if (count > 0) this.#perAddress.set(address, count);
-    else this.#perAddress.delete(address);
+  #refuse(socket: Socket, refusal: Listener["refusal"]): void {
+    hangUp(socket.on("error", socket.destroy), refusal);
+    if (this.#lingering.size < MOST_LINGERING) this.#lingering.add(socket);
+    else socket.destroy();
+  }
+
+  #forget(socket: Socket): void {
+    this.#protocols.delete(socket);
+    this.#lingering.delete(socket);
+    // Node keeps a socket's address once it has been asked for.
+    const address = peerAddress(socket);
+    const others = this.#byAddress.get(address);
+    if (others?.delete(socket) && others.size === 0) this.#byAddress.delete(address);
   }
 }

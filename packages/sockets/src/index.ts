@@ -1,6 +1,10 @@
 export { authorityOf, type Endpoint, isLoopback, isSameMachine, peerAddress } from "./address.ts";
-export { BoundedWriter, hangUp } from "./bounded-writer.ts";
+export { BoundedWriter, turnToWrite } from "./bounded-writer.ts";
 export { ConnectionRegistry } from "./connection-registry.ts";
 export { Deadline } from "./deadline.ts";
+export { FairQueue, type Lane } from "./fair-queue.ts";
+export { hangUp, whenHungUp } from "./hang-up.ts";
 export { causeOf, codeOf, listen } from "./listen.ts";
+export type { Network } from "./network.ts";
 export { isForwarded, Site, type SiteOptions } from "./site.ts";
+export { UnsentLimit } from "./unsent-limit.ts";

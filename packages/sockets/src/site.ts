@@ -52,6 +52,11 @@ export class Site {
     return this.#trust(address, 0);
   }
 
+  /** Loopback and a trusted proxy speak for many, so neither has the limits of one address. */
+  isLimited(address: string): boolean {
+    return !isLoopback(address) && !this.isProxy(address);
+  }
+
   /** Who is asking, or nothing if a proxy hides that. */
   addressOf(request: IncomingMessage): string | undefined {
     const peer = peerAddress(request.socket);
@@ -59,6 +64,11 @@ export class Site {
     if (!this.isProxy(peer) || !request.headers["x-forwarded-for"]) return undefined;
     const address = plainAddress(proxyAddress(request, this.#trust));
     return isIP(address) ? address : undefined;
+  }
+
+  /** Whose share a request counts against: its sender's, or the proxy's that hides the sender. */
+  senderOf(request: IncomingMessage): string {
+    return this.addressOf(request) ?? peerAddress(request.socket);
   }
 
   /** The URL at which this visitor reaches the site. */

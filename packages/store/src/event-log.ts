@@ -1,20 +1,21 @@
 import type { MatchEvent } from "@battleship/core";
 import type { Batch } from "@battleship/hub";
+import { type Checked, parseChecked, withChecksum } from "./checksum.ts";
 import type { Database, Statement } from "./database.ts";
 import { type Packed, pack, unpack } from "./packing.ts";
+import { intoPages, PAGE_BYTES, SHOT_BYTES, sizeOf } from "./paging.ts";
 
-/** A match's events are filed once there are this many. */
-const PAGE_EVENTS = 2000;
-/** The log holds this many events, and so many more a live match, before the oldest are filed. */
-const LOG_EVENTS = 10_000;
-const LOG_EVENTS_A_MATCH = 200;
+/** The log holds this much, and so much more a live match, before the oldest events are filed. */
+const LOG_BYTES = 10_000 * SHOT_BYTES;
+const LOG_BYTES_A_MATCH = 200 * SHOT_BYTES;
 /** Filed rows are deleted this many at a time. */
 const TRIM_ROWS = 64;
 
 /** The events of one match that are in the log alone. */
 interface Tail {
   readonly events: MatchEvent[];
-  /** The log row that has the first of them, and how many events had been logged before it. */
+  bytes: number;
+  /** The log row that has the first of them, and how many bytes had been logged before it. */
   readonly row: number;
   readonly loggedBefore: number;
 }
@@ -34,11 +35,11 @@ export class EventLog {
   constructor(db: Database) {
     const match = "(SELECT n FROM matches WHERE id = ?)";
     this.#sql = {
-      append: db.prepare("INSERT INTO log VALUES (?, ?)"),
+      append: db.prepare("INSERT INTO log VALUES (?, ?, ?)"),
       trim: db.prepare("DELETE FROM log WHERE n < ?"),
-      addPage: db.prepare("INSERT INTO pages SELECT n, ?, ? FROM matches WHERE id = ?"),
+      addPage: db.prepare("INSERT INTO pages SELECT n, ?, ?, ? FROM matches WHERE id = ?"),
       nextPage: db.prepare(
-        `SELECT events FROM pages WHERE match = ${match} AND last_seq > ? ORDER BY last_seq LIMIT 1`,
+        `SELECT events AS json, checksum FROM pages WHERE match = ${match} AND last_seq > ? ORDER BY last_seq LIMIT 1`,
       ),
       lastFiled: db.prepare(`SELECT coalesce(max(last_seq), 0) AS seq FROM pages WHERE match = ${match}`),
     };
@@ -47,13 +48,13 @@ export class EventLog {
 
   append(batches: readonly Batch[]): void {
     if (batches.length === 0) return;
-    this.#sql.append.run(++this.#row, JSON.stringify(batches.map(pack)));
+    this.#sql.append.run(++this.#row, ...withChecksum(batches.map(pack)));
     for (const batch of batches) {
       const tail = this.#remember(batch);
-      if (tail && (tail.events.length >= PAGE_EVENTS || batch.some(({ type }) => type === "ended"))) this.#file(tail);
+      if (tail && (tail.bytes >= PAGE_BYTES || batch.some(({ type }) => type === "ended"))) this.#file(tail);
     }
     for (const oldest of this.#tails.values()) {
-      if (this.#logged - oldest.loggedBefore <= LOG_EVENTS + LOG_EVENTS_A_MATCH * this.#tails.size) {
+      if (this.#logged - oldest.loggedBefore <= LOG_BYTES + LOG_BYTES_A_MATCH * this.#tails.size) {
         if (oldest.row - this.#trimmedTo >= TRIM_ROWS) this.#trim(oldest.row);
         return;
       }
@@ -67,22 +68,13 @@ export class EventLog {
     this.#trim(this.#row + 1);
   }
 
-  /** Each page is looked up afresh, so commits may come between them. */
-  *read(match: string, after: number): Iterable<Batch> {
-    let seq = after;
-    while (true) {
-      const filed: { events: string } | undefined = this.#sql.nextPage.get(match, seq);
-      const events: Batch = filed ? unpack(JSON.parse(filed.events)) : this.#tailOf(match);
-      const page = events.filter((event) => event.seq > seq);
-      const last = page.at(-1);
-      if (!last) return;
-      seq = last.seq;
-      yield page;
-    }
-  }
-
-  #tailOf(match: string): Batch {
-    return this.#tails.get(match)?.events ?? [];
+  /** The next page after `after`, or none at the end. Throws if it does not follow on. */
+  read(match: string, after: number): Batch {
+    const filed: Checked | undefined = this.#sql.nextPage.get(match, after);
+    const events = filed ? unpack(parseChecked(filed)) : (this.#tails.get(match)?.events ?? []);
+    const page = intoPages(events.filter(({ seq }) => seq > after)).next().value ?? [];
+    if (page.every((event, index) => event.match === match && event.seq === after + 1 + index)) return page;
+    throw new Error(`events of match ${match} are missing`);
   }
 
   #readLog(db: Database): void {
@@ -92,10 +84,12 @@ export class EventLog {
       lastFiled.set(match, filed);
       return seq > filed;
     };
-    const rows: Iterable<{ n: number; batches: string }> = db.prepare("SELECT * FROM log ORDER BY n").iterate();
-    for (const { n, batches } of rows) {
-      this.#row = n;
-      for (const batch of JSON.parse(batches) as Packed[]) this.#remember(unpack(batch).filter(isUnfiled));
+    const rows: Iterable<Checked & { n: number }> = db
+      .prepare("SELECT n, batches AS json, checksum FROM log ORDER BY n")
+      .iterate();
+    for (const row of rows) {
+      this.#row = row.n;
+      for (const batch of parseChecked<Packed[]>(row)) this.#remember(unpack(batch).filter(isUnfiled));
     }
   }
 
@@ -103,18 +97,19 @@ export class EventLog {
     const match = batch[0]?.match;
     if (match === undefined) return undefined;
     const known = this.#tails.get(match);
-    const tail = known ?? { events: batch.slice(), row: this.#row, loggedBefore: this.#logged };
+    const tail = known ?? { events: batch.slice(), bytes: 0, row: this.#row, loggedBefore: this.#logged };
     if (known) for (const event of batch) known.events.push(event);
     else this.#tails.set(match, tail);
-    this.#logged += batch.length;
+    const bytes = batch.reduce((sum, event) => sum + sizeOf(event), 0);
+    tail.bytes += bytes;
+    this.#logged += bytes;
     return tail;
   }
 
   #file({ events }: Tail): void {
-    const last = events.at(-1);
-    if (!last) return;
-    this.#sql.addPage.run(last.seq, JSON.stringify(pack(events)), last.match);
-    this.#tails.delete(last.match);
+    const match = events[0]?.match ?? "";
+    for (const page of intoPages(events)) this.#sql.addPage.run(page.at(-1)?.seq, ...withChecksum(pack(page)), match);
+    this.#tails.delete(match);
   }
 
   #trim(before: number): void {

@@ -1,94 +1,126 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { MatchSummary } from "@battleship/core";
-import type { Batch, Changes, Journal, MatchQuery, MatchRecord, SeatRecord } from "@battleship/hub";
-import { type Database, type Statement, transaction } from "./database.ts";
+import type { Batch, Changes, Journal, MatchQuery, MatchRecord, SeatRecord, Unfinished } from "@battleship/hub";
+import { type Checked, parseChecked, withChecksum } from "./checksum.ts";
+import { type Database, failureOf, type Statement, transaction } from "./database.ts";
+import type { DiskSpace } from "./disk-space.ts";
 import { EventLog } from "./event-log.ts";
 
+const LOCK_RETRY_MS = 5;
+const RECORD = "record AS json, checksum";
 const LISTING = "room = ? AND n < coalesce((SELECT n FROM matches WHERE id = ?), 1 << 62) ORDER BY n DESC LIMIT ?";
 
 const SQL = {
-  addMatch: "INSERT INTO matches (id, room, ended_at, record) VALUES (?, ?, ?, ?)",
-  endMatch: "UPDATE matches SET ended_at = ?, record = ? WHERE id = ?",
-  match: "SELECT record FROM matches WHERE id = ?",
-  liveMatches: "SELECT record FROM matches INDEXED BY matches_by_end WHERE ended_at IS NULL ORDER BY n",
-  listAny: `SELECT record FROM matches INDEXED BY matches_by_room WHERE ${LISTING}`,
-  listEnded: `SELECT record FROM matches INDEXED BY matches_by_room WHERE ended_at IS NOT NULL AND ${LISTING}`,
-  listLive: `SELECT record FROM matches INDEXED BY matches_by_end WHERE ended_at IS NULL AND ${LISTING}`,
+  addMatch: "INSERT INTO matches (id, room, ended_at, record, checksum) VALUES (?, ?, ?, ?, ?)",
+  endMatch: "UPDATE matches SET ended_at = ?, record = ?, checksum = ? WHERE id = ?",
+  match: `SELECT ${RECORD} FROM matches WHERE id = ?`,
+  liveMatches: `SELECT ${RECORD} FROM matches INDEXED BY matches_by_end WHERE ended_at IS NULL ORDER BY n`,
+  listAny: `SELECT ${RECORD} FROM matches INDEXED BY matches_by_room WHERE ${LISTING}`,
+  listEnded: `SELECT ${RECORD} FROM matches INDEXED BY matches_by_room WHERE ended_at IS NOT NULL AND ${LISTING}`,
+  listLive: `SELECT ${RECORD} FROM matches INDEXED BY matches_by_end WHERE ended_at IS NULL AND ${LISTING}`,
   prune: "DELETE FROM matches WHERE n IN (SELECT n FROM matches WHERE ended_at < ? LIMIT ?)",
-  saveSeat: `INSERT INTO seats VALUES (?, (SELECT n FROM matches WHERE id = ?), ?, ?)
-    ON CONFLICT (id) DO UPDATE SET match = excluded.match, active = excluded.active, record = excluded.record`,
+  saveSeat: `INSERT INTO seats VALUES (?, (SELECT n FROM matches WHERE id = ?), ?, ?, ?)
+    ON CONFLICT (id) DO UPDATE
+    SET match = excluded.match, active = excluded.active, record = excluded.record, checksum = excluded.checksum`,
   dropSeat: "DELETE FROM seats WHERE id = ?",
-  seat: "SELECT record FROM seats WHERE id = ?",
-  activeSeats: "SELECT record FROM seats WHERE active = 1 ORDER BY rowid",
+  seat: `SELECT ${RECORD} FROM seats WHERE id = ?`,
+  activeSeats: `SELECT ${RECORD} FROM seats WHERE active = 1 ORDER BY rowid`,
 };
 
 export class SqliteJournal implements Journal {
   readonly #db: Database;
-  readonly #log: EventLog;
+  readonly #space: DiskSpace;
   readonly #statements = new Map<string, Statement>();
+  #log: EventLog;
 
-  constructor(db: Database) {
+  constructor(db: Database, space: DiskSpace) {
     this.#db = db;
+    this.#space = space;
     this.#log = new EventLog(db);
   }
 
-  commit({ matches, batches, seats }: Changes): void {
-    transaction(this.#db, () => {
-      for (const record of matches) this.#saveMatch(record);
-      this.#log.append(batches);
-      for (const { record, state } of seats) {
-        const { id, match = null } = record;
-        if (state === "gone") this.#sql("dropSeat").run(id);
-        else this.#sql("saveSeat").run(id, match, Number(state === "active"), JSON.stringify(record));
+  /** Waits for as long as another program has the journal locked, and uses the reserve if the disk is full. */
+  async commit(changes: Changes): Promise<void> {
+    while (true) {
+      try {
+        transaction(this.#db, () => this.#write(changes));
+        return this.#space.noteCommit();
+      } catch (error) {
+        const failure = failureOf(error);
+        if (failure === "locked") await sleep(LOCK_RETRY_MS);
+        // The log has already noted in memory what was then rolled back.
+        else if (failure === "full" && this.#space.useReserve()) this.#log = new EventLog(this.#db);
+        else throw error;
       }
-    });
+    }
   }
 
-  liveMatches(): MatchRecord[] {
-    return this.#records("liveMatches");
+  isNearlyFull(): boolean {
+    return this.#space.isNearlyFull();
   }
 
-  activeSeats(): SeatRecord[] {
-    return this.#records("activeSeats");
+  async unfinished(rooms?: readonly string[]): Promise<Unfinished> {
+    const wanted = rooms && new Set(rooms);
+    const isWanted = ({ room }: { readonly room: string }): boolean => wanted?.has(room) ?? true;
+    return {
+      matches: this.#records<MatchRecord>("liveMatches").filter(isWanted),
+      seats: this.#records<SeatRecord>("activeSeats").filter(isWanted),
+    };
   }
 
-  match(id: string): MatchRecord | undefined {
+  async match(id: string): Promise<MatchRecord | undefined> {
     return this.#records<MatchRecord>("match", id).find(({ summary }) => summary.id === id);
   }
 
-  seat(id: string): SeatRecord | undefined {
-    return this.#records<SeatRecord>("seat", id)[0];
+  async seat(id: string): Promise<SeatRecord | undefined> {
+    return this.#records<SeatRecord>("seat", id).find((record) => record.id === id);
   }
 
-  list({ room, status, cursor, limit }: MatchQuery): MatchSummary[] {
+  async list({ room, status, cursor, limit }: MatchQuery): Promise<MatchSummary[]> {
     const query = status ? ({ live: "listLive", ended: "listEnded" } as const)[status] : "listAny";
     return this.#records<MatchRecord>(query, JSON.stringify(room), cursor ?? null, limit).map(({ summary }) => summary);
   }
 
-  events(match: string, after: number): Iterable<Batch> {
+  async events(match: string, after: number): Promise<Batch> {
     return this.#log.read(match, after);
   }
 
   /** Deletes up to `limit` matches that ended before a time, with their seats, and says how many went. */
   prune(endedBefore: number, limit: number): number {
-    return Number(this.#sql("prune").run(endedBefore, limit).changes);
+    return unlessHindered(() => Number(this.#sql("prune").run(endedBefore, limit).changes)) ?? 0;
   }
 
-  /** Empties the log into pages and SQLite's write-ahead file into the journal, which is then one whole file. */
+  /** Before closing: empties the log into pages, and SQLite's write-ahead file into the journal's own. */
   compact(): void {
-    transaction(this.#db, () => this.#log.fileAll());
-    this.#db.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+    unlessHindered(() => {
+      transaction(this.#db, () => this.#log.fileAll());
+      this.#db.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+    });
+  }
+
+  #write({ matches, batches, seats }: Changes): void {
+    for (const record of matches) this.#saveMatch(record);
+    this.#log.append(batches);
+    for (const change of seats) {
+      if (change.state === "gone") this.#sql("dropSeat").run(change.id);
+      else this.#saveSeat(change.record, change.state === "active");
+    }
   }
 
   #saveMatch(record: MatchRecord): void {
     const { id, endedAt } = record.summary;
-    const json = JSON.stringify(record);
-    if (endedAt !== null && this.#sql("endMatch").run(endedAt, json, id).changes) return;
-    this.#sql("addMatch").run(id, JSON.stringify(record.room), endedAt, json);
+    const checked = withChecksum(record);
+    if (endedAt !== null && this.#sql("endMatch").run(endedAt, ...checked, id).changes) return;
+    this.#sql("addMatch").run(id, JSON.stringify(record.room), endedAt, ...checked);
+  }
+
+  #saveSeat(record: SeatRecord, isActive: boolean): void {
+    this.#sql("saveSeat").run(record.id, record.match ?? null, Number(isActive), ...withChecksum(record));
   }
 
   #records<Stored>(query: keyof typeof SQL, ...values: (string | number | null)[]): Stored[] {
-    const rows: { record: string }[] = this.#sql(query).all(...values);
-    return rows.map(({ record }) => JSON.parse(record));
+    const rows: Checked[] = this.#sql(query).all(...values);
+    return rows.map((row) => parseChecked(row));
   }
 
   #sql(name: keyof typeof SQL): Statement {
@@ -98,5 +130,15 @@ export class SqliteJournal implements Journal {
       this.#statements.set(name, statement);
     }
     return statement;
+  }
+}
+
+/** For housekeeping, which can be left undone while the journal is locked or its disk is full. */
+function unlessHindered<Value>(work: () => Value): Value | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (failureOf(error)) return undefined;
+    throw error;
   }
 }

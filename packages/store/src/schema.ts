@@ -1,12 +1,25 @@
+import { crc32 } from "node:zlib";
+import type { Database } from "./database.ts";
+import { pack, unpack } from "./packing.ts";
+import { intoPages, PAGE_BYTES } from "./paging.ts";
+
 /** "BSHP", so that another program's database is never taken for a journal. */
 export const APPLICATION_ID = 0x42534850;
 
-/**
- * Step n takes a journal from version n to version n + 1. A released step never changes.
- * Users' text is stored as JSON, because the binding cuts a string at NUL.
- */
-export const MIGRATIONS = [
-  `
+/** Each table's column of JSON. Users' text is stored only there, because the binding cuts a string at NUL. */
+export const RECORD_COLUMNS = { log: "batches", matches: "record", pages: "events", seats: "record" } as const;
+
+/** Step n takes a journal from version n to version n + 1. A released step never changes. */
+export const MIGRATIONS: readonly ((db: Database) => void)[] = [
+  createTables,
+  (db) => {
+    splitLongPages(db);
+    addChecksums(db);
+  },
+];
+
+function createTables(db: Database): void {
+  db.exec(`
   -- One row a commit: a JSON array with one packed batch of events a match.
   CREATE TABLE log (n INTEGER PRIMARY KEY, batches TEXT NOT NULL) STRICT;
 
@@ -36,5 +49,29 @@ export const MIGRATIONS = [
   ) STRICT;
   CREATE INDEX seats_by_match ON seats (match);
   CREATE INDEX active_seats ON seats (active) WHERE active = 1;
-  `,
-];
+  `);
+}
+
+function splitLongPages(db: Database): void {
+  const long: { id: number }[] = db
+    .prepare("SELECT rowid AS id FROM pages WHERE octet_length(events) > ?")
+    .all(PAGE_BYTES);
+  const take = db.prepare("DELETE FROM pages WHERE rowid = ? RETURNING match, events");
+  const add = db.prepare("INSERT INTO pages VALUES (?, ?, ?)");
+  for (const { id } of long) {
+    const taken: { match: number; events: string }[] = take.all(id);
+    for (const { match, events } of taken) {
+      for (const page of intoPages(unpack(JSON.parse(events)))) {
+        add.run(match, page.at(-1)?.seq, JSON.stringify(pack(page)));
+      }
+    }
+  }
+}
+
+function addChecksums(db: Database): void {
+  db.function("crc32", (json: string) => crc32(json));
+  for (const [table, column] of Object.entries(RECORD_COLUMNS)) {
+    db.exec(`ALTER TABLE ${table} ADD COLUMN checksum INTEGER NOT NULL DEFAULT 0`);
+    db.exec(`UPDATE ${table} SET checksum = crc32(${column})`);
+  }
+}

@@ -27,6 +27,10 @@ function scribe(journal) {
       written.set(id, [startMatch(id, CLASSIC, Array(2).fill({ name: "a\0b", protocol: "tcp" }), 0)]);
       journal.commit({ matches: [record(id, room)], batches: [written.get(id).slice()], seats: [] });
     },
+    say(id, texts) {
+      const lines = texts.map((text) => next(id, { type: "chat", from: "", text }));
+      return journal.commit({ matches: [], batches: [lines], seats: [] });
+    },
     chat(...ids) {
       const lines = (id) => Array.from({ length: 20 }, () => next(id, { type: "chat", from: "", text: "\0\ud800" }));
       journal.commit({ matches: [], batches: ids.map(lines), seats: [] });
@@ -38,7 +42,12 @@ function scribe(journal) {
   };
 }
 
-const eventsOf = (journal, id, after = 0) => [...journal.events(id, after)].flat();
+async function pagesOf(journal, id, after = 0) {
+  const page = await journal.events(id, after);
+  return page.length > 0 ? [page, ...(await pagesOf(journal, id, page.at(-1).seq))] : [];
+}
+
+const eventsOf = async (...query) => (await pagesOf(...query)).flat();
 
 function sql(folder, statement) {
   const db = new DatabaseSync(join(folder, JOURNAL_FILE));
@@ -47,7 +56,7 @@ function sql(folder, statement) {
   return rows;
 }
 
-test("every event reads back once, wherever it is filed, also from a copy taken as in a crash", () => {
+test("every event reads back once, wherever it is filed, also from a copy taken as in a crash", async () => {
   const folder = scratch();
   const store = openStore(folder);
   const { start, chat, end, written } = scribe(store.journal);
@@ -61,9 +70,9 @@ test("every event reads back once, wherever it is filed, also from a copy taken 
   cpSync(folder, copy, { recursive: true });
   const recovered = openStore(copy);
   for (const { journal } of [store, recovered]) {
-    for (const [id, events] of written) expect(eventsOf(journal, id)).toEqual(events);
-    expect(eventsOf(journal, "busy", 2345)).toEqual(written.get("busy").slice(2345));
-    expect(journal.liveMatches().map(({ summary }) => summary.id)).toEqual(["idle", "busy", "b", "c"]);
+    for (const [id, events] of written) expect(await eventsOf(journal, id)).toEqual(events);
+    expect(await eventsOf(journal, "busy", 2345)).toEqual(written.get("busy").slice(2345));
+    expect((await journal.unfinished()).matches.map(({ summary }) => summary.id)).toEqual(["idle", "busy", "b", "c"]);
   }
   // The idle match must not have pinned the whole log.
   expect(sql(folder, "SELECT n FROM log").length).toBeLessThan(400);
@@ -71,33 +80,68 @@ test("every event reads back once, wherever it is filed, also from a copy taken 
   recovered.close();
 });
 
-test("lists a room newest first, by status and by page", () => {
+test("a page is small in bytes, however much one commit brought", async () => {
+  const { journal, close } = openStore(scratch());
+  const { start, say, written } = scribe(journal);
+  start("m");
+  await say("m", Array(300).fill("\x01".repeat(1000)));
+  const pages = await pagesOf(journal, "m");
+  expect(pages.flat()).toEqual(written.get("m"));
+  expect(Math.max(...pages.map((page) => JSON.stringify(page).length))).toBeLessThan(66 * 1024);
+  close();
+});
+
+test("a commit waits for another program's lock, and reads go on meanwhile", async () => {
+  const folder = scratch();
+  const { journal, close } = openStore(folder);
+  const { start, say } = scribe(journal);
+  start("m");
+  const other = new DatabaseSync(join(folder, JOURNAL_FILE));
+  other.exec("BEGIN IMMEDIATE");
+  const committed = say("m", ["late"]);
+  expect([await eventsOf(journal, "m"), journal.prune(1, 1)]).toMatchObject([[{ seq: 1 }], 0]);
+  other.close();
+  await committed;
+  expect(await eventsOf(journal, "m")).toMatchObject([{ seq: 1 }, { text: "late" }]);
+  close();
+});
+
+test("lists a room newest first, by status and by page", async () => {
   const { journal, close } = openStore(scratch());
   const { start, end } = scribe(journal);
   for (const id of "abcd") start(id);
   start("e", "\0other");
   end("b");
-  const list = (query) =>
-    journal
-      .list({ room: "", limit: 9, ...query })
-      .map(({ id }) => id)
-      .join("");
-  expect([list(), list({ status: "live" }), list({ status: "ended" })]).toEqual(["dcba", "dca", "b"]);
-  expect([list({ limit: 2 }), list({ cursor: "c" }), list({ room: "\0other" })]).toEqual(["dc", "ba", "e"]);
+  const list = async (query) => (await journal.list({ room: "", limit: 9, ...query })).map(({ id }) => id).join("");
+  expect(await Promise.all([list(), list({ status: "live" }), list({ status: "ended" })])).toEqual([
+    "dcba",
+    "dca",
+    "b",
+  ]);
+  expect(await Promise.all([list({ limit: 2 }), list({ cursor: "c" }), list({ room: "\0other" })])).toEqual([
+    "dc",
+    "ba",
+    "e",
+  ]);
+  expect((await journal.unfinished(["\0other"])).matches).toMatchObject([{ summary: { id: "e" } }]);
   close();
 });
 
-test("pruning takes old finished matches with their pages and seats, and nothing else", () => {
+test("pruning takes old finished matches with their pages and seats, and nothing else", async () => {
   const folder = scratch();
   const { journal, close } = openStore(folder);
   const { start, end } = scribe(journal);
   for (const id of ["old", "new", "live"]) start(id);
   end("old", 99);
   end("new", 100);
-  journal.commit({ matches: [], batches: [], seats: [{ state: "retired", record: { id: "seat", match: "old" } }] });
+  journal.commit({
+    matches: [],
+    batches: [],
+    seats: [{ state: "retired", id: "seat", record: { id: "seat", match: "old" } }],
+  });
   expect(journal.prune(100, 10)).toBe(1);
-  expect([journal.match("old"), journal.seat("seat")]).toEqual([undefined, undefined]);
-  expect(journal.list({ room: "", limit: 9 })).toHaveLength(2);
+  expect([await journal.match("old"), await journal.seat("seat")]).toEqual([undefined, undefined]);
+  expect(await journal.list({ room: "", limit: 9 })).toHaveLength(2);
   expect(sql(folder, "SELECT * FROM pages")).toHaveLength(1);
   close();
 });
@@ -114,12 +158,50 @@ test("the folder is private, and has one gateway at a time", () => {
 const overwrite = (change) => (folder) =>
   writeFileSync(join(folder, JOURNAL_FILE), change(readFileSync(join(folder, JOURNAL_FILE))));
 
+const flipBitIn = (text, offset) =>
+  overwrite((bytes) => {
+    for (let at = bytes.indexOf(text); at >= 0; at = bytes.indexOf(text, at + 1)) bytes[at + offset] ^= 1;
+    return bytes;
+  });
+
+test.each([
+  ["empty", (path) => writeFileSync(path, "")],
+  ["missing", (path) => rmSync(path)],
+  [
+    "a backup",
+    (path, original) => sql(original, `VACUUM INTO '${original}/backup'`) && cpSync(`${original}/backup`, path),
+  ],
+])("refuses a write-ahead file beside a journal that is %s, and leaves it untouched", (_, spoil) => {
+  const [folder, crashed] = [scratch(), scratch()];
+  const store = openStore(folder);
+  scribe(store.journal).start("m");
+  cpSync(folder, crashed, { recursive: true });
+  store.close();
+  spoil(join(crashed, JOURNAL_FILE), folder);
+  const wal = () => readFileSync(join(crashed, `${JOURNAL_FILE}-wal`));
+  const before = wal();
+  expect(() => openStore(crashed)).toThrow(/-wal still holds its latest matches/);
+  expect([before.length > 0, wal().equals(before)]).toEqual([true, true]);
+});
+
+test("a record that is damaged after start-up is an error when it is read, never another fleet", async () => {
+  const folder = scratch();
+  const { journal, close } = openStore(folder);
+  const record = { id: "s", fleet: [{ row: 0, col: 0 }] };
+  await journal.commit({ matches: [], batches: [], seats: [{ state: "retired", id: "s", record }] });
+  sql(folder, `UPDATE seats SET record = replace(record, '"row":0', '"row":1')`);
+  await expect(journal.seat("s")).rejects.toThrow(/checksum/);
+  close();
+});
+
 test.each([
   ["a newer format", (folder) => sql(folder, "PRAGMA user_version = 99"), /format 99, newer/],
   ["another program's database", (folder) => sql(folder, "PRAGMA application_id = 7"), /another program's/],
   ["a text file", overwrite(() => "my notes\n".repeat(100)), /damaged/],
   ["a file cut short", overwrite((bytes) => bytes.subarray(0, 12_000)), /damaged/],
   ["a file with a page overwritten", overwrite((bytes) => bytes.fill(7, 8192, 12_288)), /damaged/],
+  ["a flipped bit in a match's record", flipBitIn('"fleets":[null', 3), /checksum/],
+  ["a flipped bit in an event", flipBitIn('"type":"started","rules":{"rows":10', 34), /checksum/],
   ["a live match without its events", (folder) => sql(folder, "DELETE FROM pages"), /events of match m are missing/],
 ])("refuses %s, and leaves it untouched", (_, spoil, cause) => {
   const folder = scratch();

@@ -1,15 +1,23 @@
-import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
+import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@battleship/core";
 import { DatabaseSync } from "@photostructure/sqlite";
-import { type Database, pragma, transaction } from "./database.ts";
+import { type Database, failureOf, transaction } from "./database.ts";
+import { DiskSpace } from "./disk-space.ts";
+import { damaged, inspect, verifyUnfinished } from "./inspect.ts";
 import { SqliteJournal } from "./journal.ts";
 import { APPLICATION_ID, MIGRATIONS } from "./schema.ts";
 
 export const JOURNAL_FILE = "journal.sqlite";
+const LOCK_FILE = "lock";
+/** How long start-up waits for another program that has the journal locked. */
+const LOCK_WAIT_MS = 5000;
 
-/** A journal up to this size is checked whole. Of a larger one, start-up reads only what is live. */
-const WHOLE_CHECK_BYTES = 16 * 1024 * 1024;
+const MENDS = {
+  locked: "Another program has it locked; close that program",
+  full: "Free some space on its disk",
+  "read-only": "Let this user write to the folder and its files, or choose another with --data",
+};
 
 export interface Store {
   readonly journal: SqliteJournal;
@@ -19,24 +27,27 @@ export interface Store {
 /** Takes the data folder for this process alone and opens its journal. Errors say what to do. */
 export function openStore(folder: string): Store {
   const lock = lockFolder(folder);
-  try {
-    const path = join(folder, JOURNAL_FILE);
-    const version = existsSync(path) ? inspect(path) : 0;
-    const db = new DatabaseSync(touchPrivately(path));
-    db.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
-    // Commits rewrite the same few pages, so rarer checkpoints copy far less. Both figures are 16 MiB.
-    db.exec("PRAGMA wal_autocheckpoint = 4096; PRAGMA cache_size = 4096");
-    if (version < MIGRATIONS.length) migrate(db, version);
-    return {
-      journal: new SqliteJournal(db),
-      close() {
-        db.close();
-        lock.close();
-      },
-    };
-  } catch (error) {
+  const path = join(folder, JOURNAL_FILE);
+  let db: Database | undefined;
+  const close = (): void => {
+    db?.close();
     lock.close();
-    throw error;
+  };
+  try {
+    const version = inspect(path, LOCK_WAIT_MS);
+    db = new DatabaseSync(touchPrivately(path), { timeout: LOCK_WAIT_MS });
+    // Without fullfsync, macOS leaves a "synced" commit in the drive's cache.
+    db.exec("PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
+    db.exec("PRAGMA foreign_keys = ON; PRAGMA cache_size = 4096");
+    const space = new DiskSpace(db, folder);
+    migrate(db, path, version, space);
+    // From here on a lock is waited for between turns of the event loop, not inside one.
+    db.exec("PRAGMA busy_timeout = 0");
+    return { journal: new SqliteJournal(db, space), close };
+  } catch (error) {
+    close();
+    const failure = failureOf(error);
+    throw failure ? new Error(`cannot use the journal ${path}: ${messageOf(error)}. ${MENDS[failure]}.`) : error;
   }
 }
 
@@ -45,9 +56,13 @@ function lockFolder(folder: string): Database {
   let lock: Database;
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    lock = new DatabaseSync(touchPrivately(join(folder, "lock")));
+    // SQLite opens a file that it may not write for reading, and says nothing.
+    for (const name of ["", LOCK_FILE, JOURNAL_FILE, `${JOURNAL_FILE}-wal`, `${JOURNAL_FILE}-shm`]) {
+      if (existsSync(join(folder, name))) accessSync(join(folder, name), constants.R_OK | constants.W_OK);
+    }
+    lock = new DatabaseSync(touchPrivately(join(folder, LOCK_FILE)));
   } catch (error) {
-    throw new Error(`cannot use the data folder ${folder}: ${messageOf(error)}. Choose another with --data.`);
+    throw new Error(`cannot use the data folder ${folder}: ${messageOf(error)}. ${MENDS["read-only"]}.`);
   }
   try {
     lock.exec("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
@@ -64,44 +79,19 @@ function touchPrivately(path: string): string {
   return path;
 }
 
-/** Gives the journal's version, or refuses it. The connection is read-only, so a refused file is untouched. */
-function inspect(path: string): number {
-  let db: Database | undefined;
-  let version: number;
+/** It writes even when there is no step to take, so that a gateway that cannot commit never says that it is ready. */
+function migrate(db: Database, path: string, from: number, space: DiskSpace): void {
   try {
-    db = new DatabaseSync(path, { readOnly: true });
-    version = Number(pragma(db, "user_version"));
-    if (pragma(db, "schema_version") === 0) return 0;
-    if (pragma(db, "application_id") !== APPLICATION_ID) throw new Error("it is another program's database");
-    if (version === MIGRATIONS.length) verify(db, statSync(path).size);
+    transaction(db, () => {
+      for (const step of MIGRATIONS.slice(from)) step(db);
+      if (from < MIGRATIONS.length) verifyUnfinished(db);
+      db.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${MIGRATIONS.length}`);
+    });
   } catch (error) {
-    const cause = messageOf(error).replaceAll(/\s+/g, " ").slice(0, 200);
-    throw new Error(`the journal ${path} is damaged or unreadable (${cause}). Restore a backup, or move it away.`);
-  } finally {
-    db?.close();
+    const failure = failureOf(error);
+    if (failure !== "full" || !space.useReserve()) throw failure || from === 0 ? error : damaged(path, error);
+    migrate(db, path, from, space);
   }
-  if (version <= MIGRATIONS.length) return version;
-  throw new Error(
-    `the journal ${path} has format ${version}, newer than this gateway's ${MIGRATIONS.length}. Upgrade the gateway.`,
-  );
-}
-
-function verify(db: Database, bytes: number): void {
-  const verdict = bytes <= WHOLE_CHECK_BYTES ? pragma(db, "quick_check(1)") : "ok";
-  if (verdict !== "ok") throw new Error(String(verdict));
-  const journal = new SqliteJournal(db);
-  journal.activeSeats();
-  for (const { summary } of journal.liveMatches()) {
-    const events = [...journal.events(summary.id, 0)].flat();
-    if (events.length === 0 || events.some(({ seq }, index) => seq !== index + 1)) {
-      throw new Error(`events of match ${summary.id} are missing`);
-    }
-  }
-}
-
-function migrate(db: Database, from: number): void {
-  transaction(db, () => {
-    for (const step of MIGRATIONS.slice(from)) db.exec(step);
-    db.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${MIGRATIONS.length}`);
-  });
+  // A migration may have passed the whole journal through the write-ahead file.
+  if (from > 0 && from < MIGRATIONS.length) db.exec("PRAGMA wal_checkpoint(TRUNCATE)");
 }

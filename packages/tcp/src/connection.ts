@@ -1,64 +1,70 @@
 import type { Socket } from "node:net";
-import { type ChatLine, type Refusal, refuse } from "@battleship/core";
-import { type Batch, type Guest, type Hub, type Occupant, type Seat, type Table, watchTable } from "@battleship/hub";
-import { BoundedWriter, hangUp, peerAddress } from "@battleship/sockets";
+import { type ChatLine, type EndedEvent, GATEWAY_NAME, type Refusal, refuse } from "@battleship/core";
+import type { Batch, Guest, Hub, Occupant, Seat, Seating, Span } from "@battleship/hub";
+import { BoundedWriter, Deadline, hangUp, type Network, peerAddress } from "@battleship/sockets";
 import type { NextObserver, Subscription } from "rxjs";
-import { AS_PLAYED, encodeBatch, encodeLine, encodeRecap, type Numbering, notice, SWAPPED } from "./relay.ts";
+import { EarlyChat } from "./early-chat.ts";
+import { MessageStream, type StreamListener } from "./message-stream.ts";
+import { Receipt } from "./receipt.ts";
+import { AS_PLAYED, encodeBatch, encodeLines, encodeRecap, type Numbering, notice, SWAPPED } from "./relay.ts";
 import {
+  type ClientMessage,
   makeServerMessages,
   type Parser,
   parseClientMessage,
-  Reader,
   type ServerMessage,
   type Welcome,
   WireError,
 } from "./wire/index.ts";
 
-/** Chat kept for a player who has not placed yet, in characters. More is counted and not kept. */
-const EARLY_CHAT = 256 * 1024;
+/** What the gateway gives the CSE 132 adapter. */
+export interface TcpContext {
+  readonly hub: Hub;
+  readonly network: Network;
+}
 
-/** One client's socket: messages in to its guest, and its table's events out. */
-export class Connection implements Occupant, NextObserver<Batch> {
-  readonly #hub: Hub;
+/** One client's socket: messages in to its guest, and its match's events out. */
+export class Connection implements Occupant, StreamListener, NextObserver<Batch> {
+  readonly #context: TcpContext;
   readonly #socket: Socket;
-  readonly #reader = new Reader();
+  readonly #stream: MessageStream;
   readonly #writer: BoundedWriter;
-  /** During the handshake, reads and handles the message that is due, and says whether it had all come. */
-  #step: (() => boolean) | undefined;
   #guest: Guest | undefined;
   #seat: Seat | undefined;
+  #match: Pick<Seating, "rules" | "players"> | undefined;
   #numbering: Numbering = AS_PLAYED;
   #subscription: Subscription | undefined;
   /** Present until the client can take a `broadcast`. */
-  #early: { lines: ChatLine[]; size: number } | undefined = { lines: [], size: 0 };
-  #clock: NodeJS.Timeout | undefined;
+  #early: EarlyChat | undefined = new EarlyChat();
+  #handshakeClock: Deadline | undefined;
+  #receipt: Receipt | undefined;
   #lastWarning: string | undefined;
   #isClosed = false;
 
-  constructor(hub: Hub, socket: Socket) {
-    this.#hub = hub;
+  constructor(context: TcpContext, socket: Socket) {
+    this.#context = context;
     this.#socket = socket;
-    this.#writer = new BoundedWriter(socket, hub.limits.unsentBytes);
-    socket
-      .on("data", (chunk) => this.#receive(chunk))
-      .on("error", socket.destroy)
-      .on("close", () => this.close());
+    this.#writer = new BoundedWriter(context.network, socket, this.address, context.hub.limits.unsentBytes);
+    this.#stream = new MessageStream(socket, this);
   }
 
-  expect<Message>(parser: Parser<Message>, handle: (message: Message) => void): void {
-    this.#step = () => {
-      const message = this.#reader.read(parser);
-      if (message === undefined) return false;
-      this.#stopClock();
-      handle(message);
-      return true;
-    };
+  get address(): string {
+    return peerAddress(this.#socket);
   }
 
-  /** Turns the client away unless the next message of the handshake comes in time. */
-  hurry(ms: number, what: string): void {
+  get isClosed(): boolean {
+    return this.#isClosed;
+  }
+
+  /** Reads one message of the handshake, and turns the client away unless it comes in time. */
+  ask<Message>(what: string, ms: number, parser: Parser<Message>, handle: (message: Message) => void): void {
     const late = (): void => this.turnAway(refuse("timeout", `no ${what} came within ${ms / 1000} s`));
-    this.#clock = setTimeout(late, ms).unref();
+    this.#handshakeClock = new Deadline(ms, late);
+    this.#stream.expect(parser, (message) => {
+      this.#stopHandshakeClock();
+      this.#stream.hold();
+      handle(message);
+    });
   }
 
   attend(guest: Guest, seat?: Seat): void {
@@ -67,61 +73,54 @@ export class Connection implements Occupant, NextObserver<Batch> {
     guest.occupant = this;
   }
 
-  /** Ends the handshake with these messages. From here on the client may move and chat, and hears chat. */
-  admit(...opening: (Welcome | ServerMessage)[]): void {
-    const { lines, size } = this.#early ?? { lines: [], size: 0 };
+  /** From here on the client may move and chat. */
+  listen(): void {
+    this.#stream.expect(parseClientMessage, (message) => this.#obey(message));
+  }
+
+  /** Ends the handshake with this message. From here on the client hears chat. */
+  admit(verdict: Welcome | ServerMessage): void {
+    const missed = this.#early?.messages() ?? [];
     this.#early = undefined;
-    const missed = size > EARLY_CHAT ? [notice("There was more chat before you placed your ships than is kept.")] : [];
-    this.send(...opening, ...lines.map((line) => ({ tag: "broadcast", ...line }) as const), ...missed);
-    this.#step = undefined;
+    this.send(verdict, ...missed);
   }
 
   send(...messages: (Welcome | ServerMessage)[]): void {
     this.#write(makeServerMessages(messages));
   }
 
-  overheard(line: ChatLine): void {
-    if (!this.#early) {
-      // A burst of lines leaves in one write.
-      this.#socket.cork();
-      process.nextTick(() => this.#socket.uncork());
-      this.#write(encodeLine(line));
+  placed(): void {
+    this.admit({ tag: "ok" });
+  }
+
+  overheard(lines: readonly ChatLine[]): void {
+    if (this.#early) this.#early.add(lines);
+    else this.#write(encodeLines(lines));
+  }
+
+  seated({ rules, players, player, past, events }: Seating): void {
+    if (this.#isClosed) return;
+    this.#match = { rules, players };
+    this.#numbering = this.#seat && this.#seat.told !== player ? SWAPPED : AS_PLAYED;
+    if (!this.#seat) this.send({ tag: "config", rules }, { tag: "ok" });
+    if (!past) {
+      this.#subscription = events.subscribe(this);
       return;
     }
-    this.#early.size += line.from.length + line.text.length + 1;
-    if (this.#early.size <= EARLY_CHAT) this.#early.lines.push(line);
+    // Whatever would close the connection waits until the client has been sent what it missed.
+    const recapped = this.#recap(past, players).catch((error) => this.failed(error));
+    this.#subscription = events.subscribe({
+      next: (batch) => this.next(batch, recapped),
+      complete: () => recapped.then(() => this.close()),
+    });
   }
 
-  seated(table: Table): void {
-    const seat = this.#seat;
-    this.#numbering = seat && seat.told !== seat.player ? SWAPPED : AS_PLAYED;
-    this.#subscription = table.events.subscribe(this);
-  }
-
-  /** For a player who comes back. Call it when the table has nothing unpublished. */
-  recap(table: Table): void {
-    if (this.#isClosed) return;
-    this.seated(table);
-    const { ended } = table.view;
-    const isOver = table.isClosed || (ended !== undefined && ended.reason !== "sunk");
-    if (isOver) this.#subscription?.unsubscribe();
-    this.#writer.replay(encodeRecap(watchTable(this.#hub, table).history, table.view, this.#numbering)).then(
-      () => (isOver ? this.close() : ended && this.#seat?.leave()),
-      (error) => this.#fail(error),
-    );
-  }
-
-  /** Relays what the table has just made durable. */
-  next(batch: Batch): void {
-    const view = this.#guest?.table?.view;
-    if (!view) return;
-    if (!this.#seat && batch[0]?.type === "started") this.send({ tag: "config", rules: view.rules }, { tag: "ok" });
-    this.#write(encodeBatch(batch, view, this.#numbering));
-    const { ended } = view;
-    if (!ended || !batch.includes(ended)) return;
-    // The result is told, so a key now opens a new seat. Only after a win is there time for chat.
-    this.#seat?.leave();
-    if (ended.reason !== "sunk") this.close();
+  /** Relays what has just become durable. */
+  next(batch: Batch, recapped?: Promise<void>): void {
+    if (this.#match) this.#write(encodeBatch(batch, this.#match.players, this.#numbering));
+    const ending = batch.find((event) => event.type === "ended");
+    if (ending && recapped) recapped.then(() => this.#tellEnd(ending));
+    else if (ending) this.#tellEnd(ending);
   }
 
   complete(): void {
@@ -132,57 +131,84 @@ export class Connection implements Occupant, NextObserver<Batch> {
     this.turnAway(refuse("dismissed", cause));
   }
 
+  /** Resolves once it is known, as far as it can be, whether this client read its match's result. */
+  async settleReceipt(): Promise<void> {
+    await this.#receipt?.settle();
+  }
+
   /** Closes with the cause where the protocol has room for one, and otherwise with `bye`. */
   turnAway({ code, message }: Refusal): void {
     if (this.#isClosed) return;
-    this.#hub.refusals.next({ protocol: "tcp", code });
-    this.#hub.log.info({ address: peerAddress(this.#socket), cause: message }, "closed a TCP connection");
+    const { hub } = this.#context;
+    hub.countRefusal("tcp", code);
+    hub.log.info({ address: this.address, cause: message }, "closed a TCP connection");
     const lastWords = this.#early ? ({ tag: "bye" } as const) : notice(`Closing the connection: ${message}.`);
     this.close(lastWords, `The gateway closed its connection: ${message}.`);
   }
 
-  /** Hands the seat to another connection of the same player. */
+  /** The seat has gone to another connection of the same player. */
   replace(): void {
     this.#guest = undefined;
     this.#seat = undefined;
-    this.close(notice("Another connection has taken this seat with its key."));
+    this.close(this.#early ? { tag: "bye" } : notice("Another connection has taken this seat with its key."));
   }
 
   close(lastWords?: ServerMessage, detail = ""): void {
     if (this.#isClosed) return;
     this.#isClosed = true;
-    this.#stopClock();
-    this.#step = undefined;
+    this.#stopHandshakeClock();
+    this.#stream.discard();
     this.#subscription?.unsubscribe();
     this.#writer.shut();
-    hangUp(this.#socket, makeServerMessages(lastWords ? [lastWords] : []));
-    const seat = this.#seat;
-    if (!seat) this.#guest?.leaveLobby();
-    else if (seat.id !== undefined && seat.table && !seat.table.view.ended) seat.stepAway();
-    else seat.leave("disconnected", detail);
-  }
-
-  #stopClock(): void {
-    clearTimeout(this.#clock);
-    this.#clock = undefined;
-  }
-
-  #receive(chunk: Buffer): void {
-    if (this.#isClosed) return;
-    this.#reader.push(chunk);
-    try {
-      while (!this.#isClosed && (this.#step?.() ?? this.#play()));
-    } catch (error) {
-      if (error instanceof WireError) this.turnAway(refuse("bad-bytes", error.message));
-      else this.#fail(error);
+    // A receipt closes the socket itself once the client has closed its half.
+    if (!this.#receipt || !this.#socket.readableEnded) {
+      hangUp(this.#socket, makeServerMessages(lastWords ? [lastWords] : []));
     }
+    if (this.#seat?.id === undefined) this.#guest?.leave("disconnected", detail);
+    else this.#seat.stepAway();
   }
 
-  #play(): boolean {
-    const message = this.#reader.read(parseClientMessage);
-    if (!message) return false;
+  ended(): void {
+    this.close();
+  }
+
+  failed(error: unknown): void {
+    if (error instanceof WireError) {
+      this.turnAway(refuse("bad-bytes", error.message));
+      return;
+    }
+    this.#context.hub.log.error({ err: error }, "a TCP connection failed");
+    this.turnAway(refuse("internal", "the gateway failed; its log says why"));
+  }
+
+  waitForShare(): Promise<void> {
+    return this.#context.network.queue.turn(this.address, "flood");
+  }
+
+  /** Sends a player who comes back the results so far. A match that is over is told in this way only once. */
+  async #recap(past: Span, players: Seating["players"]): Promise<void> {
+    const recap = encodeRecap(this.#context.hub.matches.pages(past), players, this.#numbering);
+    await this.#writer.replay(recap.pages);
+    if (!recap.ending || this.#isClosed) return;
+    this.#seat?.leave();
+    if (recap.ending.reason !== "sunk") this.close();
+  }
+
+  /** The result has been written. A key keeps its seat until the player is known to have read that. */
+  #tellEnd({ reason }: EndedEvent): void {
+    if (this.#seat?.id !== undefined) this.#receipt = new Receipt(this.#socket, () => this.#seat?.leave());
+    // Only after a win is there time for chat.
+    if (reason !== "sunk") this.close();
+  }
+
+  #stopHandshakeClock(): void {
+    this.#handshakeClock?.stop();
+    this.#handshakeClock = undefined;
+  }
+
+  #obey(message: ClientMessage): void {
     if (message.tag === "message") {
-      this.#warn(this.#guest?.say(message.text));
+      this.#guest?.say(message.text).then((refusal) => this.#warn(refusal));
     } else if (!this.#seat) {
       this.#warn(refuse("observer-move", "an observer can only chat"));
     } else if (this.#seat.isHolding) {
@@ -190,25 +216,19 @@ export class Connection implements Occupant, NextObserver<Batch> {
     } else {
       this.#seat.fire({ cell: message, ifBad: "waste" });
     }
-    return true;
   }
 
   /** Says once, and not for every message of a flood, why something was ignored. */
   #warn(refusal: Refusal | undefined): void {
-    if (refusal) this.#hub.refusals.next({ protocol: "tcp", code: refusal.code });
+    if (refusal) this.#context.hub.countRefusal("tcp", refusal.code);
     if (refusal && refusal.code !== this.#lastWarning) {
-      this.#hub.ledger.whenDurable(() => this.send(notice(`Ignored: ${refusal.message}.`)));
+      this.#guest?.tell({ from: GATEWAY_NAME, text: `Ignored: ${refusal.message}.` });
     }
     this.#lastWarning = refusal?.code;
   }
 
   #write(bytes: Buffer): void {
     if (this.#isClosed || bytes.length === 0 || this.#writer.send(bytes)) return;
-    this.turnAway(refuse("slow-reader", `more than ${this.#hub.limits.unsentBytes} bytes were left unread`));
-  }
-
-  #fail(error: unknown): void {
-    this.#hub.log.error({ err: error }, "a TCP connection failed");
-    this.turnAway(refuse("internal", "the gateway failed; its log says why"));
+    this.turnAway(refuse("slow-reader", `more than ${this.#context.hub.limits.unsentBytes} bytes were left unread`));
   }
 }

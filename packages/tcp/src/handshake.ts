@@ -1,63 +1,78 @@
 import type { Socket } from "node:net";
-import { type Fleet, isSameFleet, type Refusal, type Result, refuse } from "@battleship/core";
+import { type Fleet, GATEWAY_NAME, type Refusal, type Result, refuse } from "@battleship/core";
 import { type Hub, hashSecret, type Seat, type SeatRequest } from "@battleship/hub";
-import { peerAddress } from "@battleship/sockets";
-import { Connection } from "./connection.ts";
+import { Connection, type TcpContext } from "./connection.ts";
 import { parsePassword } from "./password.ts";
-import { SERVER_NAME } from "./relay.ts";
 import { type Hello, helloParser, placementParser } from "./wire/index.ts";
 
-/** Room for the longest name, and for a password with a percent-encoded room and a key. */
+/** Room for the longest name, and for a password with a percent-encoded room, a group and a key. */
 const HELLO_STRING_BYTES = 4096;
 
-export interface TcpDoor {
-  readonly hub: Hub;
+/** One listening port. */
+export interface TcpPort extends TcpContext {
   readonly password: string;
   /** Where a client goes whose password names no room. */
   readonly room: string;
 }
 
 /** Takes a new socket through hello, welcome, config, placement and verdict. */
-export function greet(door: TcpDoor, socket: Socket): void {
-  const connection = new Connection(door.hub, socket);
-  connection.hurry(door.hub.limits.helloMs, "hello");
-  connection.expect(helloParser(HELLO_STRING_BYTES), (hello) => {
-    const refusal = enter(door, connection, hello, peerAddress(socket));
+export function greet(port: TcpPort, socket: Socket): void {
+  const connection = new Connection(port, socket);
+  connection.ask("hello", port.hub.limits.helloMs, helloParser(HELLO_STRING_BYTES), (hello) => {
+    const refusal = enter(port, connection, hello);
     if (refusal) connection.turnAway(refusal);
   });
 }
 
-function enter(door: TcpDoor, connection: Connection, hello: Hello, address: string): Refusal | undefined {
-  const { hub } = door;
-  const { name } = hello;
-  const options = parsePassword(hello.password, door.password);
+function enter(port: TcpPort, connection: Connection, { name, password, role }: Hello): Refusal | undefined {
+  const { hub } = port;
+  const { address } = connection;
+  const options = parsePassword(password, port.password);
   if (!options.ok) return options;
-  const { room = door.room, vs, key } = options.value;
+  const { room = port.room, vs, key, group } = options.value;
 
-  if (hello.role === "observer") {
-    const observer = hub.observe(room, name);
+  if (role === "observer") {
+    const observer = hub.observe({ room, name, address });
     if (!observer.ok) return observer;
     connection.attend(observer.value);
-    connection.admit({ tag: "welcome", server: SERVER_NAME, role: 0 });
+    connection.admit({ tag: "welcome", server: GATEWAY_NAME, role: 0 });
+    connection.listen();
     return undefined;
   }
 
   const id = key === undefined ? undefined : hashSecret(JSON.stringify([room, name, key]));
-  const request = { id, room, name, vs, address, protocol: "tcp" } as const;
-  const former = id === undefined ? undefined : hub.seats.get(id);
-  if (former?.table) {
-    resume(hub, connection, former, request);
+  const request = { id, room, name, vs, group, address, protocol: "tcp", told: "next" } as const;
+  const former = id === undefined ? undefined : hub.seat(id)?.occupant;
+  if (!(former instanceof Connection)) return welcome(hub, connection, request);
+  // The key is free for a new match if its last connection read the result of the old one.
+  former
+    .settleReceipt()
+    .then(() => (connection.isClosed ? undefined : welcome(hub, connection, request)))
+    .then((refusal) => refusal && connection.turnAway(refusal))
+    .catch((error) => connection.failed(error));
+  return undefined;
+}
+
+function welcome(hub: Hub, connection: Connection, request: SeatRequest): Refusal | undefined {
+  const former = seatWithMatch(hub, request);
+  if (former) {
+    const { told } = former;
+    askForFleet(hub, connection, former, (fleet) => resume(hub, connection, { ...request, told }, fleet));
     return undefined;
   }
   const seat = takeSeat(hub, connection, request);
   if (!seat.ok) return seat;
-  askForFleet(hub, connection, seat.value, (fleet) => place(connection, seat.value, fleet));
+  askForFleet(hub, connection, seat.value, (fleet) => place(seat.value, fleet));
   return undefined;
 }
 
+function seatWithMatch(hub: Hub, { id }: SeatRequest): Seat | undefined {
+  const seat = id === undefined ? undefined : hub.seat(id);
+  return seat?.hasMatch ? seat : undefined;
+}
+
 function takeSeat(hub: Hub, connection: Connection, request: SeatRequest): Result<Seat> {
-  if (request.id !== undefined) hub.seats.get(request.id)?.dismiss("another connection came with the same key");
-  const seat = hub.sit(request, true);
+  const seat = hub.sit(request);
   if (seat.ok) connection.attend(seat.value, seat.value);
   return seat;
 }
@@ -65,40 +80,34 @@ function takeSeat(hub: Hub, connection: Connection, request: SeatRequest): Resul
 function askForFleet(
   hub: Hub,
   connection: Connection,
-  seat: Seat,
+  { told = 1, rules }: Seat,
   onFleet: (fleet: Fleet) => Refusal | undefined,
 ): void {
-  const { rules } = seat.table?.view ?? seat.room;
-  connection.send({ tag: "welcome", server: SERVER_NAME, role: seat.told ?? 1 }, { tag: "config", rules });
-  connection.hurry(hub.limits.placementMs, "placement");
-  connection.expect(placementParser(rules.ships.length), (fleet) => {
+  connection.send({ tag: "welcome", server: GATEWAY_NAME, role: told }, { tag: "config", rules });
+  connection.ask("placement", hub.limits.placementMs, placementParser(rules.ships.length), (fleet) => {
     const refusal = onFleet(fleet);
     if (refusal) connection.turnAway(refusal);
+    else connection.listen();
   });
 }
 
-function place(connection: Connection, seat: Seat, fleet: Fleet): Refusal | undefined {
+function place(seat: Seat, fleet: Fleet): Refusal | undefined {
   const refusal = seat.place(fleet);
-  if (!refusal) connection.admit({ tag: "ok" });
+  if (!refusal) seat.setPresent(true);
   return refusal;
 }
 
 /** The seat changes hands only once the placement has shown that this is the same game. */
-function resume(hub: Hub, connection: Connection, seat: Seat, request: SeatRequest): void {
-  askForFleet(hub, connection, seat, (fleet) => {
-    const { table, occupant } = seat;
-    if (table && seat.fleet && isSameFleet(seat.fleet, fleet)) {
-      if (occupant instanceof Connection) occupant.replace();
-      seat.comeBack();
-      connection.attend(seat, seat);
-      connection.admit({ tag: "ok" });
-      hub.ledger.whenDurable(() => connection.recap(table));
-      return undefined;
-    }
-    if (!table?.view.ended) return refuse("other-fleet", "this key has a live match with another placement");
-    const fresh = takeSeat(hub, connection, request);
-    if (!fresh.ok) return fresh;
-    fresh.value.told = seat.told;
-    return place(connection, fresh.value, fleet);
-  });
+function resume(hub: Hub, connection: Connection, request: SeatRequest, fleet: Fleet): Refusal | undefined {
+  const seat = seatWithMatch(hub, request);
+  const former = seat?.occupant;
+  const outcome = seat?.comeBack(fleet, connection);
+  if (outcome === "other-fleet") return refuse("other-fleet", "this key has a live match with another placement");
+  if (seat && outcome === "resumed") {
+    if (former instanceof Connection) former.replace();
+    connection.attend(seat, seat);
+    return undefined;
+  }
+  const fresh = takeSeat(hub, connection, request);
+  return fresh.ok ? place(fresh.value, fleet) : fresh;
 }

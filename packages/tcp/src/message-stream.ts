@@ -64,6 +64,12 @@ export class MessageStream {
     this.#step = undefined;
   }
 
+  /** For a connection that is being closed: whatever else comes is thrown away unread. */
+  discard(): void {
+    this.hold();
+    this.#socket.removeAllListeners("data");
+  }
+
   /** Gives the next message with its bytes, or nothing at the close or the deadline. Rejects with a `WireError`. */
   next<Message>(parser: Parser<Message>, timeoutMs: number): Promise<{ message: Message; bytes: Buffer } | undefined> {
     return new Promise((resolve, reject) => {

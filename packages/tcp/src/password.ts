@@ -1,7 +1,7 @@
 import { accept, type Result, refuse } from "@battleship/core";
 import { isSameSecret } from "@battleship/hub";
 
-const OPTIONS = ["room", "vs", "key"] as const;
+const OPTIONS = ["room", "vs", "key", "group"] as const;
 const MIN_KEY_LENGTH = 16;
 
 export type PasswordOptions = Partial<Record<(typeof OPTIONS)[number], string>>;

@@ -1,6 +1,8 @@
 import {
   type ChatLine,
   describeEnding,
+  type EndedEvent,
+  GATEWAY_NAME,
   type MatchEvent,
   type MatchView,
   opponentOf,
@@ -9,15 +11,13 @@ import {
 import type { Batch } from "@battleship/hub";
 import { firesOf, makeServerMessages, type ServerMessage } from "./wire/index.ts";
 
-export const SERVER_NAME = "Battleship gateway";
-
 /** How one connection numbers the players. It is swapped for a client that was told the other number. */
 export type Numbering = (player: Player) => Player;
 export const AS_PLAYED: Numbering = (player) => player;
 export const SWAPPED: Numbering = opponentOf;
 
 export function notice(text: string): ServerMessage {
-  return { tag: "broadcast", from: SERVER_NAME, text };
+  return { tag: "broadcast", from: GATEWAY_NAME, text };
 }
 
 /** Tells a batch of events in CSE 132's words. A shot and the end that it brings are always in one batch. */
@@ -44,30 +44,43 @@ function turnAfter(event: MatchEvent): Player | undefined {
   return event.type === "shot" ? opponentOf(event.player) : undefined;
 }
 
-let last: { readonly news: Batch | ChatLine; readonly bytes: Buffer } | undefined;
+let last: { readonly news: Batch | readonly ChatLine[]; readonly bytes: Buffer } | undefined;
 
 /** All who receive some news are called one after another, so remembering the last encodes each once. */
-function encodeOnce(news: Batch | ChatLine, messages: () => ServerMessage[]): Buffer {
+function encodeOnce(news: Batch | readonly ChatLine[], messages: () => ServerMessage[]): Buffer {
   if (last?.news !== news) last = { news, bytes: makeServerMessages(messages()) };
   return last.bytes;
 }
 
-export function encodeBatch(batch: Batch, { players }: MatchView, number: Numbering): Buffer {
+export function encodeBatch(batch: Batch, players: MatchView["players"], number: Numbering): Buffer {
   const messages = (): ServerMessage[] => tell(batch, number, players);
   return number === AS_PLAYED ? encodeOnce(batch, messages) : makeServerMessages(messages());
 }
 
-export function encodeLine(line: ChatLine): Buffer {
-  return encodeOnce(line, () => [{ tag: "broadcast", ...line }]);
+export function encodeLines(lines: readonly ChatLine[]): Buffer {
+  return encodeOnce(lines, () => lines.map((line) => ({ tag: "broadcast", ...line })));
+}
+
+export interface Recap {
+  readonly pages: AsyncIterable<Buffer>;
+  /** Set once the pages have told of the match's end. */
+  ending?: EndedEvent;
 }
 
 /** For a player who comes back: every result so far and only the current turn, since a client answers each. */
-export function* encodeRecap(history: Iterable<Batch>, view: MatchView, number: Numbering): Iterable<Buffer> {
-  let turn: Player | undefined;
-  for (const page of history) {
-    const play = page.filter((event) => event.type !== "chat");
-    for (const event of play) turn = turnAfter(event);
-    yield makeServerMessages(tell(play, number, view.players).filter(({ tag }) => tag !== "PlayerTurn"));
+export function encodeRecap(history: AsyncIterable<Batch>, players: MatchView["players"], number: Numbering): Recap {
+  async function* pages(): AsyncIterable<Buffer> {
+    let turn: Player | undefined;
+    for await (const page of history) {
+      const play = page.filter((event) => event.type !== "chat");
+      for (const event of play) {
+        turn = turnAfter(event);
+        if (event.type === "ended") recap.ending = event;
+      }
+      yield makeServerMessages(tell(play, number, players).filter(({ tag }) => tag !== "PlayerTurn"));
+    }
+    if (turn) yield makeServerMessages([{ tag: "PlayerTurn", player: number(turn) }]);
   }
-  if (turn) yield makeServerMessages([{ tag: "PlayerTurn", player: number(turn) }]);
+  const recap: Recap = { pages: pages() };
+  return recap;
 }

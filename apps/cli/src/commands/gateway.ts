@@ -1,12 +1,14 @@
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ADMIN_TOKEN_FILE, type Gateway, readRoomsFile, type Settings, startGateway } from "@battleship/gateway";
 import type { PortRange } from "@battleship/http";
 import { authorityOf, Site } from "@battleship/sockets";
 import type { Logger } from "pino";
-import { interrupted, orRefuse, Refused } from "../exit.ts";
+import { EXIT, orRefuse, Refused, signalled } from "../exit.ts";
 import { PAGE_FOLDER } from "../local-gateway.ts";
-import { makeLogger } from "../logger.ts";
+import { openLog } from "../logger.ts";
+import { warn } from "../terminal/text.ts";
 
 interface GatewayOptions
   extends Pick<Settings, "host" | "tcpPort" | "httpPort" | "data" | "password" | "adminToken" | "publicUrl"> {
@@ -21,18 +23,28 @@ interface GatewayOptions
   readonly logLevel: string;
 }
 
+/** How long a stop waits for a slow reader of the log. */
+const LAST_LINES_MS = 1000;
+
 export async function runGateway(options: GatewayOptions): Promise<void> {
   const settings = settingsOf(options);
-  const log = makeLogger(options.logLevel);
-  const stopRequested = interrupted();
+  const { log, flush } = openLog(options.logLevel);
+  const stopRequested = signalled();
   const gateway = await startGateway(settings, log);
   // Whoever started it needs the ports, however quiet the rest of the log is.
   announce(log.child({}, { level: options.logLevel === "silent" ? "silent" : "info" }), gateway, settings);
+  flush();
 
   const failure = await Promise.race([stopRequested, gateway.failure]);
-  if (failure) throw failure;
-  await gateway.stop();
-  log.info("stopped");
+  if (!failure) {
+    await gateway.stop();
+    log.info("stopped");
+  }
+  flush();
+  await Promise.race([new Promise((resolve) => process.stdout.write("", resolve)), sleep(LAST_LINES_MS)]);
+  if (failure) warn(failure.message);
+  // Other commands end only when their output has been taken, and fail if it could not be. A log is not worth that.
+  process.exit(failure ? EXIT.failed : EXIT.done);
 }
 
 function settingsOf(options: GatewayOptions): Settings {
@@ -68,9 +80,10 @@ function trustedProxiesOf(words: readonly string[]): string[] {
   }
 }
 
-function announce(log: Logger, { tcpPort, httpPort, roomPorts, hasWalkUp }: Gateway, settings: Settings): void {
-  const isEverywhere = settings.host === "0.0.0.0" || settings.host === "::";
-  const host = settings.publicUrl?.hostname ?? (isEverywhere ? hostname() : settings.host);
+function announce(log: Logger, gateway: Gateway, settings: Settings): void {
+  const { tcpPort, httpPort, roomPorts, hasWalkUp } = gateway;
+  const isEverywhere = gateway.host === "0.0.0.0" || gateway.host === "::";
+  const host = settings.publicUrl?.hostname ?? (isEverywhere ? hostname() : settings.host.replaceAll(/[[\]]/g, ""));
   const url = settings.publicUrl?.href ?? `http://${authorityOf({ host, port: httpPort })}/`;
   log.info({ tcpPort, httpPort, ...(roomPorts.size > 0 && { roomPorts: Object.fromEntries(roomPorts) }) }, "ready");
   log.info(`CSE 132 clients: connect to ${host}, port ${tcpPort}`);
@@ -78,5 +91,4 @@ function announce(log: Logger, { tcpPort, httpPort, roomPorts, hasWalkUp }: Gate
   if (hasWalkUp) log.info(`or just fire:    curl -X POST '${url}?x=5&y=7'`);
   log.info(`watch or play:   ${url}  (the feed is ${url.replace(/^http/, "ws")}feed)`);
   if (!settings.adminToken) log.info(`admin token:     in ${join(settings.data, ADMIN_TOKEN_FILE)}`);
-  log.flush();
 }

@@ -38,6 +38,12 @@ function Waiting({ seat, onLeave, onPaired }: SeatedProps & { onPaired(place: Pl
   useEffect(() => {
     if (state?.match && state.player) onPaired({ match: state.match, player: state.player, fleet: state.fleet });
   }, [state]);
+  // The seat is paired only while this request is open, so nobody is paired with a tab that was closed.
+  useEffect(() => {
+    const waiting = new AbortController();
+    if (trouble === undefined) seat.paired(undefined, waiting.signal).catch(() => "the poll above shows what is wrong");
+    return () => waiting.abort();
+  }, [trouble === undefined]);
 
   if (state === null) {
     return (

@@ -18,7 +18,7 @@ export function Setup({ room, onSeat }: { readonly room: string | undefined; onS
     const [name = "", vs, inRoom] = ["name", "vs", "room"].map((field) => String(form.get(field) ?? "") || undefined);
     localStorage.setItem(NAME_KEY, name);
     setRequest({ isPending: true });
-    const options = { name: name || "browser player", vs, room: inRoom, board: drawFleet(fleet) };
+    const options = { name: name || "browser player", vs, room: inRoom, board: drawFleet(fleet), attended: true };
     takeSeat(GATEWAY, options).then(onSeat, (error) => setRequest({ trouble: messageOf(error) }));
   }
 

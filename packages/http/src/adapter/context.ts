@@ -1,6 +1,10 @@
+import type { Result } from "@battleship/core";
 import type { Hub } from "@battleship/hub";
-import type { ConnectionRegistry, Site } from "@battleship/sockets";
+import type { Network } from "@battleship/sockets";
 import type { Request } from "express";
+import type { HttpRefusal } from "../wire/answer.ts";
+
+export type Found<Value> = Result<Value, HttpRefusal["code"]>;
 
 export interface PortRange {
   readonly from: number;
@@ -10,8 +14,7 @@ export interface PortRange {
 /** What the gateway gives the 10×10 adapter. */
 export interface HttpContext {
   readonly hub: Hub;
-  readonly site: Site;
-  readonly connections: ConnectionRegistry;
+  readonly network: Network;
   /** The address that seat ports listen on. */
   readonly host: string;
   /** Without a range, the system picks seat ports. */

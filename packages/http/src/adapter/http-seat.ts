@@ -1,165 +1,206 @@
-import type { Server, Socket } from "node:net";
-import { type Cell, type ChatLine, earlierShot, type Shot, targetOf } from "@battleship/core";
-import type { Batch, Occupant, Order, Seat, Table } from "@battleship/hub";
+import type { Socket } from "node:net";
+import type { Cell, ChatLine } from "@battleship/core";
+import type { Batch, Occupant, Order, Seat, Seating } from "@battleship/hub";
+import { Deadline, whenHungUp } from "@battleship/sockets";
 import type { SeatState } from "../contract.ts";
-import { type Answer, refusalAnswer, resultAnswer } from "../wire/answer.ts";
-import type { Wording } from "../wire/wording.ts";
+import { type Answer, type HttpRefusal, refusalAnswer, resultAnswer } from "../wire/answer.ts";
 import type { HttpContext } from "./context.ts";
-import { RemoteBoard, type RemoteServer } from "./remote-board.ts";
-import { stateOf } from "./state.ts";
-
-/** What the journal keeps of an HTTP seat beside the hub's own record. */
-export interface SeatNotes {
-  readonly port?: number | undefined;
-  readonly server?: RemoteServer | undefined;
-  readonly reply?: Wording | undefined;
-  readonly isWalkUp?: boolean | undefined;
-}
+import { RemoteBoard } from "./remote-board.ts";
+import type { SeatAccess, SeatNotes } from "./seat-access.ts";
+import { isLarge, stateOf } from "./state.ts";
 
 const LOBBY_LINES = 20;
 
+/** Who keeps track of the HTTP seats. */
+export interface SeatKeeper {
+  matchEnded(seat: HttpSeat): void;
+  seatGone(seat: HttpSeat): void;
+}
+
 /** An HTTP player has no connection, so this stands in for one between requests. */
-export class HttpSeat implements Occupant {
+export class HttpSeat implements Occupant, SeatAccess {
   readonly seat: Seat;
-  readonly notes: SeatNotes;
-  /** The listener on `notes.port`, or why there is none. */
-  listener: Server | undefined;
+  /** Why the seat's port is not open, if it should be. */
   portTrouble: string | undefined;
   readonly #context: HttpContext;
-  readonly #remote: RemoteBoard | undefined;
-  #onClose: (() => void) | undefined;
-  #lobbyChat: ChatLine[] = [];
+  readonly #keeper: SeatKeeper;
+  /** As far as the hub has told. In `ended` chat is still open, and in `finished` the match is only in the journal. */
+  #stage: "waiting" | "playing" | "ended" | "finished" | "gone" = "waiting";
+  #remote: RemoteBoard | undefined;
+  #lobbyChat: readonly ChatLine[] = [];
   #waiters: Set<() => void> | undefined;
-  #idleClock: NodeJS.Timeout | undefined;
+  /** The requests that show that someone is there: a held shot, and those that wait for news. */
+  #openRequests = 0;
+  #idleClock: Deadline | undefined;
 
-  constructor(context: HttpContext, seat: Seat) {
+  constructor(context: HttpContext, keeper: SeatKeeper, seat: Seat) {
     this.#context = context;
+    this.#keeper = keeper;
     this.seat = seat;
-    this.notes = seat.notes as SeatNotes;
-    this.#remote = this.notes.server && new RemoteBoard(context, seat, this.notes.server);
+    seat.occupant = this;
   }
 
-  /** Starts looking after the seat. One that is only read back from the journal needs none of this. */
-  attend(onClose: () => void): void {
-    const { seat } = this;
-    this.#onClose = onClose;
-    seat.occupant = this;
-    if (seat.table?.isClosed) this.#linger();
-    else if (seat.table) this.seated(seat.table);
-    else this.#whenIdle(this.#context.hub.limits.idleSeatMs, () => this.giveUp());
+  get notes(): SeatNotes {
+    return this.seat.notes as SeatNotes;
+  }
+
+  get isFinished(): boolean {
+    return this.#stage === "finished";
+  }
+
+  get isOver(): boolean {
+    return this.#stage !== "waiting" && this.#stage !== "playing";
+  }
+
+  /** Offers a seat that has its fleet for pairing. */
+  beginWaiting(): void {
+    this.#countOpenRequests(0);
+    if (!this.seat.hasMatch) this.#whenIdle(this.#context.hub.limits.idleSeatMs, () => this.giveUp());
   }
 
   /** Notes a request, which puts off the idle clock. A seat port's last minutes are not put off. */
   touch(): this {
-    if (!this.listener || !this.seat.table) this.#idleClock?.refresh();
+    if (this.#stage === "waiting" || this.notes.isWalkUp) this.#idleClock?.restart();
     return this;
   }
 
-  seated(table: Table): void {
-    clearTimeout(this.#idleClock);
-    this.#idleClock = undefined;
+  seated(seating: Seating): void {
+    if (this.#stage === "gone") return;
+    this.#stage = "playing";
+    this.#stopIdleClock();
     this.#lobbyChat = [];
+    this.#remote = this.notes.server && new RemoteBoard(this.#context, this.seat, this.notes.server, seating);
     this.#wake();
-    table.events.subscribe({
-      next: this.#remote && ((batch) => this.#forward(table, batch)),
-      complete: () => this.#linger(),
-    });
+    seating.events.subscribe({ next: (batch) => this.#hear(batch), complete: () => this.#finish() });
   }
 
-  overheard(line: ChatLine): void {
-    this.#lobbyChat = [...this.#lobbyChat.slice(1 - LOBBY_LINES), line];
+  overheard(lines: readonly ChatLine[]): void {
+    this.#lobbyChat = [...this.#lobbyChat, ...lines.slice(-LOBBY_LINES)].slice(-LOBBY_LINES);
     this.#wake();
   }
 
   dismissed(): void {
-    clearTimeout(this.#idleClock);
-    this.#idleClock = undefined;
-    this.listener?.close();
+    this.#stage = "gone";
+    this.#stopIdleClock();
     this.#wake();
-    this.#onClose?.();
+    this.#keeper.seatGone(this);
   }
 
-  /** Fires on this player's turn. If the client hangs up before that, the shot is dropped unfired. */
   shoot(cell: Cell, socket: Socket, send: (answer: Answer) => void): void {
-    const { seat } = this;
-    let withdraw: (() => void) | undefined;
+    let release: (() => void) | undefined;
     const order: Order = {
       cell,
       ifBad: "refuse",
       answer: (result) => {
-        if (withdraw) socket.off("end", withdraw).off("close", withdraw);
+        release?.();
         if (result.ok) return send(resultAnswer(result.value, this.notes.reply));
-        this.#context.hub.refusals.next({ protocol: "http", code: result.code });
-        send(refusalAnswer(result, this.#earlierShot(cell)));
+        this.#context.hub.countRefusal("http", result.code);
+        send(refusalAnswer(result, result.earlier));
       },
     };
-    if (!seat.fire(order)) return;
-    withdraw = () => seat.withdraw(order);
-    if (socket.readable) socket.on("end", withdraw).on("close", withdraw);
-    else withdraw();
+    if (this.seat.fire(order)) release = this.#holdOpen(socket, () => this.seat.withdraw(order));
   }
 
-  state(): SeatState {
-    return stateOf(this.seat, this.#lobbyChat, this.#remote?.trouble ?? this.portTrouble);
-  }
-
-  /** Calls back once: when an opponent or a chat line comes, or the time is up. Gives a function that cancels it. */
-  awaitNews(ms: number, then: () => void): () => void {
-    const cancel = (): void => {
-      clearTimeout(clock);
-      this.#waiters?.delete(wake);
-    };
-    const wake = (): void => {
-      cancel();
-      then();
-    };
-    const clock = setTimeout(wake, ms).unref();
+  async awaitNews(ms: number, socket: Socket): Promise<void> {
+    if (this.seat.hasMatch || ms === 0) return;
+    let wake = (): void => {};
+    const news = new Promise<void>((resolve) => {
+      wake = resolve;
+    });
+    const timer = setTimeout(wake, ms).unref();
     this.#waiters = (this.#waiters ?? new Set()).add(wake);
-    return cancel;
+    const release = this.#holdOpen(socket, wake);
+    await news;
+    clearTimeout(timer);
+    this.#waiters.delete(wake);
+    release();
   }
 
-  /** Resigns a live match, and keeps the seat to show the result. Otherwise gives the seat up. */
-  resignOrLeave(): void {
-    const isLive = this.seat.table !== undefined && !this.seat.table.view.ended;
-    if (isLive && !this.notes.isWalkUp) this.seat.forfeit("resigned", "");
-    else this.giveUp();
+  async state(sender: string): Promise<SeatState> {
+    const lobbyChat = this.#lobbyChat;
+    const seat = await this.seat.read();
+    await this.#context.network.queue.turn(sender, isLarge(seat.match?.view.chat ?? lobbyChat) ? "large" : "request");
+    return stateOf(seat, lobbyChat, this.#remote?.trouble ?? this.portTrouble);
   }
 
-  giveUp(): void {
-    // A seat read back from the journal is not the hub's to release.
-    if (this.seat.isRegistered) this.seat.leave();
-    else this.seat.save("gone");
+  say(text: string): Promise<HttpRefusal | undefined> {
+    return this.seat.say(text);
+  }
+
+  async resignOrLeave(): Promise<void> {
+    const hasResigned = !this.notes.isWalkUp && this.seat.hasMatch && (await this.seat.forfeit("resigned"));
+    if (!hasResigned) await this.giveUp();
+  }
+
+  giveUp(): Promise<void> {
+    const left = this.seat.leave();
+    this.dismissed();
+    return left;
+  }
+
+  /** The seat's port has gone to a newer seat. Its URL goes on answering. */
+  losePort(): void {
+    this.seat.keepNotes({ ...this.notes, port: undefined });
+    if (this.isFinished) this.#retire();
+  }
+
+  /** Counts a request as a sign of presence until its client hangs up, or the function that this gives is called. */
+  #holdOpen(socket: Socket, onHangUp: () => void): () => void {
+    let stopWatching: (() => void) | undefined;
+    const release = (): void => {
+      if (!stopWatching) return;
+      stopWatching();
+      stopWatching = undefined;
+      this.#countOpenRequests(-1);
+    };
+    if (socket.readable) {
+      stopWatching = whenHungUp(socket, () => {
+        release();
+        onHangUp();
+      });
+      this.#countOpenRequests(1);
+    } else {
+      onHangUp();
+    }
+    return release;
+  }
+
+  #countOpenRequests(change: number): void {
+    this.#openRequests += change;
+    this.seat.setPresent(!this.notes.isAttended || this.#openRequests > 0);
+  }
+
+  #hear(batch: Batch): void {
+    this.#remote?.hear(batch);
+    if (this.#stage !== "playing" || !batch.some(({ type }) => type === "ended")) return;
+    this.#stage = "ended";
+    this.#keeper.matchEnded(this);
+  }
+
+  /** After the match, only a seat that is reached without its URL stays in memory. */
+  #finish(): void {
+    if (this.#stage === "gone") return;
+    if (this.#stage === "playing") this.#keeper.matchEnded(this);
+    this.#stage = "finished";
+    this.#remote = undefined;
+    const { walkUpAfterEndMs, seatPortAfterEndMs, afterglowMs } = this.#context.hub.limits;
+    if (this.notes.isWalkUp) this.#whenIdle(walkUpAfterEndMs, () => this.giveUp());
+    else if (this.notes.port) this.#whenIdle(seatPortAfterEndMs - afterglowMs, () => this.#retire());
+    else this.#retire();
+  }
+
+  #retire(): void {
+    this.seat.retire();
     this.dismissed();
   }
 
-  /** Refusals go out right after a commit, so this shot is durable. */
-  #earlierShot(cell: Cell): Shot | undefined {
-    const { table, player } = this.seat;
-    return table && player && earlierShot(targetOf(table.view, player), cell);
-  }
-
-  #forward(table: Table, batch: Batch): void {
-    const shot = table.view.aimed;
-    if (!shot || shot.player === this.seat.player || !batch.includes(shot)) return;
-    this.#remote?.take(table, shot).catch((err) => this.#context.hub.log.error({ err }, "a remote board failed"));
-  }
-
-  /** After the match only a door of its own keeps a seat in memory. Its URL then answers from the journal. */
-  #linger(): void {
-    const { limits } = this.#context.hub;
-    const retire = (): void => {
-      this.seat.retire();
-      this.dismissed();
-    };
-    const sinceEnd = Date.now() - (this.seat.table?.view.ended?.at ?? 0);
-    if (this.notes.isWalkUp) this.#whenIdle(limits.walkUpAfterEndMs, () => this.giveUp());
-    else if (this.notes.port) this.#whenIdle(Math.max(0, limits.seatPortAfterEndMs - sinceEnd), retire);
-    else retire();
-  }
-
   #whenIdle(ms: number, then: () => void): void {
-    if (!this.seat.isRegistered) return;
-    this.#idleClock = setTimeout(() => (this.seat.isHolding ? this.touch() : then()), ms).unref();
+    this.#idleClock = new Deadline(ms, () => (this.#openRequests > 0 ? this.#idleClock?.restart() : then()));
+  }
+
+  #stopIdleClock(): void {
+    this.#idleClock?.stop();
+    this.#idleClock = undefined;
   }
 
   #wake(): void {

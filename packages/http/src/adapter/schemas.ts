@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { accept, messageOf, type Result, refuse } from "@battleship/core";
 import { z } from "zod";
 import type { SeatOptions } from "../contract.ts";
@@ -45,7 +46,12 @@ export const seatOptionsSchema = z
       })
       .optional()
       .describe("This client's wording of results, with {x}, {y} and {ship}."),
-    vs: z.string().optional().describe("A bot strategy to play at once."),
+    vs: z.string().optional().describe("A bot strategy to play at once. A room's own bot outweighs it."),
+    attended: z
+      .boolean()
+      .optional()
+      .describe("The seat is paired only while a state?wait= or a held shot of its own is open."),
+    group: z.string().optional().describe("Seats that share this text, up to 256 bytes, never meet each other."),
   })
   .refine(
     ({ board, server }) => board === undefined || !server,
@@ -73,9 +79,10 @@ export function validate<Value>(schema: z.ZodType<Value>, input: unknown): Resul
   return refuse("bad-request", causes.join("; "));
 }
 
-export function validateJson<Value>(schema: z.ZodType<Value>, text: string): Result<Value, "bad-request"> {
+export function validateJson<Value>(schema: z.ZodType<Value>, body: Buffer | undefined): Result<Value, "bad-request"> {
+  if (body && !isUtf8(body)) return refuse("bad-request", "the body is not UTF-8, which is the one encoding of JSON");
   try {
-    return validate(schema, JSON.parse(text.trim() || "{}"));
+    return validate(schema, JSON.parse(body?.toString().trim() || "{}"));
   } catch (error) {
     return refuse("bad-request", `the body is not JSON: ${messageOf(error)}`);
   }

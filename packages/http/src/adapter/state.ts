@@ -8,14 +8,22 @@ import {
   type Shot,
   targetOf,
 } from "@battleship/core";
-import type { Seat } from "@battleship/hub";
+import type { SeatView } from "@battleship/hub";
 import type { SeatState } from "../contract.ts";
 import type { Position } from "../pages/board-page.tsx";
 
-/** What a seat's owner may know, copied out so that later play does not change it. */
-export function stateOf(seat: Seat, lobbyChat: readonly ChatLine[], trouble: string | undefined): SeatState {
-  const { name, player, fleet, isHolding } = seat;
-  const view = seat.table?.view;
+/** Past this much chat, showing a state costs enough to keep it out of the way of ordinary requests. */
+const LARGE_CHAT = { lines: 100, characters: 8192 };
+
+export function isLarge(chat: readonly ChatLine[]): boolean {
+  const characters = (): number => chat.reduce((sum, { from, text }) => sum + from.length + text.length, 0);
+  return chat.length > LARGE_CHAT.lines || characters() > LARGE_CHAT.characters;
+}
+
+/** A seat in the API's shape. */
+export function stateOf(seat: SeatView, lobbyChat: readonly ChatLine[], trouble: string | undefined): SeatState {
+  const { name, fleet, isHolding } = seat;
+  const { view, player } = seat.match ?? {};
   const ended = view?.ended;
   const shotsBy = (shooter: typeof player): Shot[] =>
     view && shooter
@@ -28,7 +36,7 @@ export function stateOf(seat: Seat, lobbyChat: readonly ChatLine[], trouble: str
     player: player ?? null,
     players: view?.players ?? null,
     turn: view && !ended ? view.turn : null,
-    fleet: fleet ?? null,
+    fleet,
     shots: { own: shotsBy(player && opponentOf(player)), opponent: shotsBy(player) },
     held: isHolding,
     chat: (view?.chat ?? lobbyChat).map(({ from, text }) => ({ from, text })),

@@ -15,7 +15,7 @@ export const readBody: RequestHandler = (request, response, next) => {
   else rawBody(request, response, next);
 };
 
-export function bodyOf(request: Request): string {
+function bodyOf(request: Request): string {
   return request.body ? decoder.decode(request.body) : "";
 }
 

@@ -1,7 +1,13 @@
 import type { ServerResponse } from "node:http";
 import { type Answer, headersOf, reasonOf } from "../wire/answer.ts";
 
+/** Node keeps an unsent string twice, as text and as bytes, so a body above this is handed over as bytes. */
+const LONG_BODY = 16 * 1024;
+
 /** Head and body leave in one write: many clients read only once. */
 export function sendAnswer(response: ServerResponse, answer: Answer): void {
-  response.writeHead(answer.status, reasonOf(answer), headersOf(answer)).end(answer.body);
+  const { status, body } = answer;
+  response
+    .writeHead(status, reasonOf(answer), headersOf(answer))
+    .end(body.length > LONG_BODY ? Buffer.from(body) : body);
 }

@@ -1,26 +1,46 @@
-import { createServer, IncomingMessage, type RequestListener, type Server, ServerResponse } from "node:http";
+import { createServer, IncomingMessage, type Server, ServerResponse } from "node:http";
 import type { Socket } from "node:net";
+import type { Duplex } from "node:stream";
 import { refuse } from "@battleship/core";
-import { codeOf, hangUp } from "@battleship/sockets";
+import { codeOf, Deadline, type FairQueue, hangUp } from "@battleship/sockets";
 import express, { type Express } from "express";
 import { type HttpRefusal, refusalAnswer, serializeAnswer } from "../wire/answer.ts";
+import { oneAtATime } from "./pipelining.ts";
 
-const MAX_PIPELINED = 1000;
+export interface ServerOptions {
+  /** The time for one whole request. */
+  readonly requestMs: number;
+  /** How long a connection is kept for its client's next request. */
+  readonly idleMs: number;
+  /** What to do, for a client whose request Node's parser refuses. */
+  readonly hint: string;
+  readonly queue: FairQueue;
+}
+
+const LATEST_REQUEST = Symbol("the request that a connection is reading, or read last");
+type Connection = Duplex & { [LATEST_REQUEST]?: IncomingMessage };
 
 export function makeApp(): Express {
   return express().disable("x-powered-by").disable("etag");
 }
 
-/** Serves an app. `hint` says what to do to a client whose request Node's parser refuses. */
-export function makeHttpServer(app: Express, headersMs: number, hint: string): Server {
+export function makeHttpServer(app: Express, { requestMs, idleMs, hint, queue }: ServerOptions): Server {
   // Express gives every request and response a new prototype, which is slow unless they have it already.
   class AppRequest extends IncomingMessage {
+    declare offersUpgrade: boolean;
+
+    constructor(socket: Socket & Connection) {
+      super(socket);
+      socket[LATEST_REQUEST] = this;
+    }
+
     // Java's HttpClient and curl --http2 offer an upgrade with an ordinary request, and Node would hand all such
     // requests to the WebSocket feed. It sets this flag and reads it back, so only a WebSocket's keeps it.
-    declare offersUpgrade: boolean;
+    // An upgrade also stops the parser, which would otherwise go through all that a closed connection had sent.
     get upgrade(): boolean {
-      return this.offersUpgrade && /websocket/i.test(this.headers.upgrade ?? "");
+      return this.socket?.destroyed || (this.offersUpgrade && /websocket/i.test(this.headers.upgrade ?? ""));
     }
+
     set upgrade(isOffered: boolean) {
       this.offersUpgrade = isOffered;
     }
@@ -29,47 +49,38 @@ export function makeHttpServer(app: Express, headersMs: number, hint: string): S
   app.request = Object.setPrototypeOf(AppRequest.prototype, app.request);
   app.response = Object.setPrototypeOf(AppResponse.prototype, app.response);
 
+  // Node's own clock knows nothing of our stalls, so a `Deadline` times the last tenth.
+  const lastTenthMs = Math.ceil(requestMs / 10);
   const server = createServer(
     {
       IncomingMessage: AppRequest,
       ServerResponse: AppResponse,
       requireHostHeader: false,
-      headersTimeout: headersMs,
-      requestTimeout: headersMs,
-      connectionsCheckingInterval: headersMs / 20,
+      headersTimeout: requestMs - lastTenthMs,
+      requestTimeout: requestMs - lastTenthMs,
+      connectionsCheckingInterval: Math.ceil(requestMs / 20),
+      keepAliveTimeout: Math.ceil(idleMs),
     },
-    oneAtATime(app),
+    oneAtATime(app, queue),
   );
-  server.on("clientError", (error, socket) => {
-    hangUp(socket, serializeAnswer(refusalAnswer(explain(error, headersMs, hint))));
+  server.on("clientError", (error, socket: Connection) => {
+    if (codeOf(error) !== "ERR_HTTP_REQUEST_TIMEOUT") return turnAway(socket, explain(error, hint));
+    const answered = socket[LATEST_REQUEST]?.complete && socket[LATEST_REQUEST];
+    const late = refuse("timeout", `no whole request came within ${requestMs / 1000} s`);
+    new Deadline(lastTenthMs, () => {
+      const request = socket[LATEST_REQUEST];
+      if (!request?.complete || request === answered) turnAway(socket, late);
+    });
   });
   // An answer waits for the journal, and a client may have closed its sending half by then.
   return Object.assign(server, { httpAllowHalfOpen: true });
 }
 
-/** Pipelined requests wait their turn, so a client that never reads costs one answer and not all of them. */
-function oneAtATime(app: Express): RequestListener {
-  const queued = new WeakMap<Socket, number>();
-  const count = (socket: Socket, change: number): number => {
-    const length = (queued.get(socket) ?? 0) + change;
-    queued.set(socket, length);
-    return length;
-  };
-  return (request, response) => {
-    if (response.socket) return app(request, response);
-    if (count(request.socket, 1) > MAX_PIPELINED) return request.socket.destroy();
-    return response.once("socket", () => {
-      count(request.socket, -1);
-      // Node is still handing the socket over, and would end an answer given now twice.
-      process.nextTick(app, request, response);
-    });
-  };
+function turnAway(socket: Duplex, refusal: HttpRefusal): void {
+  hangUp(socket, serializeAnswer(refusalAnswer(refusal)));
 }
 
-function explain(error: Error, headersMs: number, hint: string): HttpRefusal {
-  const code = codeOf(error);
-  if (code === "ERR_HTTP_REQUEST_TIMEOUT")
-    return refuse("timeout", `no whole request came within ${headersMs / 1000} s`);
-  if (code === "HPE_HEADER_OVERFLOW") return refuse("headers-too-large", "the headers are longer than 16 KiB");
+function explain(error: Error, hint: string): HttpRefusal {
+  if (codeOf(error) === "HPE_HEADER_OVERFLOW") return refuse("headers-too-large", "the headers are longer than 16 KiB");
   return refuse("bad-request", `this is not valid HTTP (${error.message}). ${hint}`);
 }

@@ -1,5 +1,6 @@
 export {
   type Answer,
+  errorAnswer,
   jsonAnswer,
   refusalAnswer,
   resultAnswer,

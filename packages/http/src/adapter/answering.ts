@@ -1,0 +1,28 @@
+import type { RequestHandler, Response } from "express";
+import { answerRefusal, type Deny } from "../serving/requests.ts";
+import { sendAnswer } from "../serving/send.ts";
+import type { Answer } from "../wire/answer.ts";
+import type { HttpContext } from "./context.ts";
+
+export interface Answering {
+  /** For an answer that may be large: what its client leaves unread is counted. */
+  reply(response: Response, answer: Answer): void;
+  deny: Deny;
+  /** Middleware that lets a request go on when it is its sender's turn. Shots do without it. */
+  inTurn: RequestHandler;
+}
+
+export function makeAnswering({ hub, network }: HttpContext): Answering {
+  const { site, queue, unsent } = network;
+  return {
+    reply(response, answer) {
+      sendAnswer(response, answer);
+      unsent.note(response.req.socket, site.senderOf(response.req));
+    },
+    deny(request, response, refusal) {
+      hub.countRefusal("http", refusal.code);
+      sendAnswer(response, answerRefusal(request, refusal));
+    },
+    inTurn: (request, _response, next) => queue.turn(site.senderOf(request), "request").then(next),
+  };
+}

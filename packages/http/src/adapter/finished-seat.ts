@@ -1,0 +1,34 @@
+import { accept, checkLive, earlierShot, refuse, targetOf } from "@battleship/core";
+import { refusalAnswer } from "../wire/answer.ts";
+import type { Found, HttpContext } from "./context.ts";
+import type { SeatAccess, SeatNotes } from "./seat-access.ts";
+import { stateOf } from "./state.ts";
+
+const NO_SUCH_SEAT = refuse(
+  "not-found",
+  "there is no such seat: it was given up, left idle, or gave way to one with the same server. Take one with POST /api/seats",
+);
+
+/** Reads a seat whose match is over, for one request. It can show the match, and refuses to act. */
+export async function readFinishedSeat(
+  { hub, network }: HttpContext,
+  id: string,
+  sender: string,
+): Promise<Found<SeatAccess>> {
+  await network.queue.turn(sender, "large");
+  const seat = await hub.readFinishedSeat(id);
+  const over = seat?.match && checkLive(seat.match.view);
+  if (seat?.protocol !== "http" || !seat.match || !over) return NO_SUCH_SEAT;
+  const target = targetOf(seat.match.view, seat.match.player);
+  return accept({
+    notes: seat.notes as SeatNotes,
+    shoot(cell, _socket, send) {
+      hub.countRefusal("http", over.code);
+      send(refusalAnswer(over, earlierShot(target, cell)));
+    },
+    awaitNews: async () => {},
+    state: async () => stateOf(seat, [], undefined),
+    say: async () => refuse("ended", "the match is over and its chat has closed"),
+    resignOrLeave: () => hub.forgetSeat(id),
+  });
+}

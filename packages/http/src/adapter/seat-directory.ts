@@ -1,0 +1,148 @@
+import { parseOwnBoard } from "@battleship/boards";
+import { accept, CLASSIC, type Fleet, isClassic, randomFleet, refuse } from "@battleship/core";
+import { hashSecret, makeSecret, PUBLIC_ROOM, type Seat, type SeatRequest, secretRandom } from "@battleship/hub";
+import type { Request } from "express";
+import type { SeatOptions } from "../contract.ts";
+import type { HttpRefusal } from "../wire/answer.ts";
+import type { Found, HttpContext } from "./context.ts";
+import { readFinishedSeat } from "./finished-seat.ts";
+import { HttpSeat, type SeatKeeper } from "./http-seat.ts";
+import { identityOf, vetServer } from "./remote-server.ts";
+import type { SeatAccess, SeatNotes } from "./seat-access.ts";
+import { SeatPorts } from "./seat-ports.ts";
+
+const DEFAULT_NAME = "HTTP player";
+const NOT_CLASSIC = refuse(
+  "not-classic",
+  "that room has its own rules, and the 10×10 protocol plays only the classic ones",
+);
+const ADDRESS_HIDDEN = refuse(
+  "forbidden",
+  "a proxy hides your address, so a port cannot know you; the gateway needs --trust-proxy",
+);
+
+/** Gives out HTTP seats and finds them again, also after a restart. */
+export class SeatDirectory implements SeatKeeper {
+  readonly #context: HttpContext;
+  readonly #ports: SeatPorts;
+  /** The seats that are waiting or playing with a server of their own. */
+  readonly #byServer = new Map<string, HttpSeat>();
+  #reopening: Promise<void>[] = [];
+  #walkUp: HttpSeat | undefined;
+
+  constructor(context: HttpContext) {
+    this.#context = context;
+    this.#ports = new SeatPorts(context, async ({ seat }, sender) => this.open(seat.id ?? "", () => sender));
+    context.hub.unclaimedSeats.subscribe((seat) => seat.protocol === "http" && this.#claim(seat));
+  }
+
+  /** The id of the one seat that `/` acts as. */
+  get walkUpId(): string | undefined {
+    return this.#walkUp?.seat.id;
+  }
+
+  /** A seat in play is given at once, since every shot comes this way. */
+  open(id: string, sender: () => string): Found<SeatAccess> | Promise<Found<SeatAccess>> {
+    const seat = this.#context.hub.seat(id)?.occupant;
+    if (seat instanceof HttpSeat && !seat.touch().isFinished) return accept(seat);
+    return readFinishedSeat(this.#context, id, sender());
+  }
+
+  async take(request: Request, options: SeatOptions): Promise<Found<{ seat: HttpSeat; token: string }>> {
+    const { site } = this.#context.network;
+    const { name, room, vs, group, reply, attended: isAttended } = options;
+    const server = options.server && (await vetServer(this.#context, request, options.server));
+    if (server && !server.ok) return server;
+    const board = options.board === undefined ? undefined : parseOwnBoard(options.board);
+    if (board && !board.ok) return board;
+    if (options.port && site.addressOf(request) === undefined) return ADDRESS_HIDDEN;
+
+    const token = makeSecret();
+    const notes: SeatNotes = { server: server?.value, reply, isAttended };
+    const seat = this.#sit({ id: hashSecret(token), name, room, vs, group, address: site.senderOf(request), notes });
+    if (!seat.ok) return seat;
+    const refusal = (options.port ? await this.#givePort(seat.value) : undefined) ?? this.#claimServer(seat.value);
+    if (refusal) {
+      seat.value.giveUp();
+      return refusal;
+    }
+    place(seat.value, server ? null : board?.value.fleet);
+    return accept({ seat: seat.value, token });
+  }
+
+  takeWalkUp(address: string): Found<HttpSeat> {
+    const port = this.#ports.portInPlay;
+    if (port !== undefined) return refuse("use-seat-port", `a seat is in play on port ${port}; fire at that port`);
+    const seat = this.#sit({ id: hashSecret(makeSecret()), address, notes: { isWalkUp: true } });
+    if (!seat.ok) return seat;
+    this.#walkUp = seat.value;
+    place(seat.value);
+    return seat;
+  }
+
+  /** Resolves when the seats that the hub has recovered have their ports again. */
+  async portsReopened(): Promise<void> {
+    await Promise.all(this.#reopening.splice(0));
+  }
+
+  matchEnded(seat: HttpSeat): void {
+    this.#releaseServer(seat);
+    this.#ports.matchEnded(seat);
+  }
+
+  seatGone(seat: HttpSeat): void {
+    this.#releaseServer(seat);
+    this.#ports.close(seat);
+    if (this.#walkUp === seat) this.#walkUp = undefined;
+  }
+
+  #sit({ name = DEFAULT_NAME, room = PUBLIC_ROOM, ...rest }: Partial<SeatRequest>): Found<HttpSeat> {
+    const { hub } = this.#context;
+    if (!isClassic(hub.rulesOf(room))) return NOT_CLASSIC;
+    const seat = hub.sit({ ...rest, name, room, protocol: "http" });
+    return seat.ok ? accept(new HttpSeat(this.#context, this, seat.value)) : seat;
+  }
+
+  async #givePort(seat: HttpSeat): Promise<HttpRefusal | undefined> {
+    const port = await this.#ports.open(seat);
+    if (!port.ok) return port;
+    seat.seat.keepNotes({ ...seat.notes, port: port.value });
+    return undefined;
+  }
+
+  /** One server holds one board. If two matches fired on it, its honest answers would look like a foul in both. */
+  #claimServer(seat: HttpSeat): HttpRefusal | undefined {
+    const { server } = seat.notes;
+    if (!server) return undefined;
+    const other = this.#byServer.get(identityOf(server));
+    if (other?.seat.hasMatch) {
+      const mend = "finish or resign that match first, or start a second server on another port";
+      return refuse("server-in-use", `the server on port ${server.port} holds the board of a live match; ${mend}`);
+    }
+    other?.giveUp();
+    this.#byServer.set(identityOf(server), seat);
+    return undefined;
+  }
+
+  #releaseServer(seat: HttpSeat): void {
+    const identity = seat.notes.server && identityOf(seat.notes.server);
+    if (identity && this.#byServer.get(identity) === seat) this.#byServer.delete(identity);
+  }
+
+  /** Takes up a seat from before a restart, unless the gateway's new settings leave it no way to play. */
+  #claim(recovered: Seat): void {
+    const seat = new HttpSeat(this.#context, this, recovered);
+    const { port, isWalkUp } = seat.notes;
+    const isCutOff = (isWalkUp && !this.#context.hasWalkUp) || !isClassic(recovered.rules);
+    const isRival = this.#claimServer(seat) !== undefined && !recovered.hasMatch;
+    if (isCutOff || isRival) return void seat.giveUp();
+    if (isWalkUp) this.#walkUp = seat;
+    if (port) this.#reopening.push(this.#ports.reopen(seat, port));
+    seat.beginWaiting();
+  }
+}
+
+function place(seat: HttpSeat, fleet: Fleet | null = randomFleet(CLASSIC, secretRandom)): void {
+  seat.seat.place(fleet);
+  seat.beginWaiting();
+}

@@ -1,0 +1,160 @@
+import type { Contestant, MatchEvent, Pair } from "@battleship/core";
+import { type Observable, Subject } from "rxjs";
+import type { Batch, Changes, Journal, MatchRecord, SeatChange } from "./journal.ts";
+
+/** Node accepts one connection a turn, so a commit for each turn would be a sync for each such client's shot. */
+const GATHER_MS = 2;
+const GATHER_MATCHES = 32;
+/** A commit that has been in flight for this long is not merely slow. */
+const STUCK_MS = 2000;
+
+/** A match in play, as far as a commit has to know it. */
+export interface EventSource {
+  readonly players: Pair<Contestant>;
+  record(): MatchRecord;
+  publish(batch: Batch): void;
+}
+
+export interface Commit {
+  readonly seconds: number;
+  readonly batches: ReadonlyMap<Pick<EventSource, "players">, Batch>;
+}
+
+/** What will share one commit, and what is to be told once that is done. */
+class Group {
+  readonly batches = new Map<EventSource, MatchEvent[]>();
+  readonly seats = new Map<string, SeatChange>();
+  /** In order. A source stands for the publishing of its batch. */
+  readonly steps: (EventSource | (() => void))[] = [];
+
+  get hasChanges(): boolean {
+    return this.batches.size + this.seats.size > 0;
+  }
+
+  changes(): Changes {
+    const matches: MatchRecord[] = [];
+    for (const [source, batch] of this.batches) {
+      if (batch.some(({ type }) => type === "started" || type === "ended")) matches.push(source.record());
+    }
+    return { matches, batches: [...this.batches.values()], seats: [...this.seats.values()] };
+  }
+}
+
+/**
+ * Keeps everything that leaves the hub behind the journal. What happens in one turn of the event loop shares one
+ * commit, and so does all that happens while the commit before is in flight. Only then is any of it told.
+ */
+export class GroupCommit {
+  readonly #commits = new Subject<Commit>();
+  readonly commits: Observable<Commit> = this.#commits.asObservable();
+  /** Gives the error if a commit fails. Nothing is ever told after that. */
+  readonly failure: Promise<unknown>;
+  #fail: (error: unknown) => void = () => {};
+  readonly #journal: Journal;
+  readonly #onStepError: (error: unknown) => void;
+  #state: "idle" | "gathering" | "committing" | "closed" = "idle";
+  #group = new Group();
+  #hasGrown = false;
+  #since = 0;
+
+  constructor(journal: Journal, onStepError: (error: unknown) => void) {
+    this.#journal = journal;
+    this.#onStepError = onStepError;
+    this.failure = new Promise((resolve) => {
+      this.#fail = resolve;
+    });
+  }
+
+  get isStuck(): boolean {
+    return this.#state === "committing" && performance.now() - this.#since > STUCK_MS;
+  }
+
+  /** Takes the array over. */
+  addEvents(source: EventSource, events: MatchEvent[]): void {
+    const { batches, steps } = this.#group;
+    const batch = batches.get(source);
+    if (batch) {
+      batch.push(...events);
+    } else {
+      batches.set(source, events);
+      steps.push(source);
+    }
+    this.#hasGrown = true;
+    this.#schedule();
+  }
+
+  addSeat(change: SeatChange): void {
+    this.#group.seats.set(change.id, change);
+    this.#hasGrown = true;
+    this.#schedule();
+  }
+
+  /** Runs once all that has happened so far is on disk and told, and never before this returns. */
+  afterCommit(step: () => void): void {
+    this.#group.steps.push(step);
+    this.#schedule();
+  }
+
+  /** Gives the value once all that has happened so far is on disk. */
+  whenDurable<Value>(value: Value): Promise<Value> {
+    return new Promise((resolve) => this.afterCommit(() => resolve(value)));
+  }
+
+  /** Makes a last commit of what has happened so far, and says whether all commits succeeded. */
+  close(): Promise<boolean> {
+    const closed = new Promise<boolean>((resolve) =>
+      this.afterCommit(() => {
+        this.#state = "closed";
+        resolve(true);
+      }),
+    );
+    return Promise.race([closed, this.failure.then(() => false)]);
+  }
+
+  #schedule(): void {
+    if (this.#state !== "idle") return;
+    this.#state = "gathering";
+    this.#since = performance.now();
+    setImmediate(this.#gather);
+  }
+
+  /** A small commit waits for the next turns of the event loop while each brings more. */
+  readonly #gather = (): void => {
+    const isSmall = this.#group.batches.size < GATHER_MATCHES;
+    const mayGrow = this.#hasGrown && isSmall && performance.now() - this.#since < GATHER_MS;
+    this.#hasGrown = false;
+    if (mayGrow) setImmediate(this.#gather);
+    else this.#commit();
+  };
+
+  async #commit(): Promise<void> {
+    const group = this.#group;
+    this.#group = new Group();
+    this.#state = "committing";
+    if (group.hasChanges) {
+      this.#since = performance.now();
+      try {
+        await this.#journal.commit(group.changes());
+      } catch (error) {
+        this.#state = "closed";
+        return this.#fail(error);
+      }
+      this.#commits.next({ seconds: (performance.now() - this.#since) / 1000, batches: group.batches });
+    }
+    this.#tell(group);
+    if (this.#state !== "committing") return;
+    this.#state = "idle";
+    if (this.#group.hasChanges || this.#group.steps.length > 0) this.#schedule();
+  }
+
+  #tell({ steps, batches }: Group): void {
+    for (const step of steps) {
+      try {
+        if (typeof step === "function") step();
+        else step.publish(batches.get(step) ?? []);
+      } catch (error) {
+        this.#onStepError(error);
+      }
+    }
+  }
+}

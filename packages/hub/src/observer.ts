@@ -1,0 +1,39 @@
+import { type Allowances, ObserverAllowances } from "./chat-allowance.ts";
+import type { Guest, GuestRequest } from "./face.ts";
+import { Room, type Waiter } from "./room.ts";
+import { RoomGuest } from "./room-guest.ts";
+import type { Table } from "./table.ts";
+
+/** Waits in a room, watches the next match that starts there, and can only chat. */
+export class Observer extends RoomGuest implements Guest, Waiter {
+  #venue: Room | Table | undefined;
+
+  constructor(room: Room, request: GuestRequest) {
+    super(room.services, request);
+    this.#venue = room;
+    room.add(this);
+  }
+
+  watch(table: Table): void {
+    this.#moveTo(table);
+    this.notify((occupant) => occupant.seated?.(table.seatingOf(undefined)));
+  }
+
+  async leave(): Promise<void> {
+    this.#moveTo(undefined);
+  }
+
+  protected get venue(): Room | Table | undefined {
+    return this.#venue;
+  }
+
+  protected allowancesAt(venue: Room | Table): Allowances {
+    venue.observerAllowances ??= new ObserverAllowances(this.host.limits);
+    return venue.observerAllowances.of(this.address);
+  }
+
+  #moveTo(venue: Table | undefined): void {
+    if (this.#venue instanceof Room) this.#venue.remove(this);
+    this.#venue = venue;
+  }
+}

@@ -1,0 +1,48 @@
+import { type ChatLine, type Refusal, refuse } from "@battleship/core";
+import type { Allowances } from "./chat-allowance.ts";
+import type { ChatRefusal, GuestRequest, Occupant } from "./face.ts";
+import type { Room } from "./room.ts";
+import type { Services } from "./services.ts";
+import { Table } from "./table.ts";
+
+const NOBODY: Occupant = {};
+const CHAT_CLOSED = refuse("ended", "the match is over and its chat has closed");
+
+/** What observers and players have in common: a name, an adapter, and a voice wherever they are. */
+export abstract class RoomGuest<Host extends Services = Services> {
+  readonly name: string;
+  readonly address: string | undefined;
+  occupant: Occupant = NOBODY;
+  protected readonly host: Host;
+
+  constructor(host: Host, { name, address }: GuestRequest) {
+    this.host = host;
+    this.name = name;
+    this.address = address;
+  }
+
+  async say(text: string): Promise<Refusal<ChatRefusal> | undefined> {
+    const { venue, host } = this;
+    if (!venue || (venue instanceof Table && venue.isClosed)) return CHAT_CLOSED;
+    const line = { from: this.name, text };
+    const refusal = host.quotas.spendOnChat(this.address, line, this.allowancesAt(venue));
+    if (refusal) return refusal;
+    venue.announce(line);
+    return host.commits.whenDurable(undefined);
+  }
+
+  tell(line: ChatLine): void {
+    this.notify((occupant) => occupant.overheard?.([line]));
+  }
+
+  /** Where this guest's chat is heard just now, if anywhere. */
+  protected abstract get venue(): Room | Table | undefined;
+
+  protected abstract allowancesAt(venue: Room | Table): Allowances;
+
+  /** The only way in which a guest's adapter is called. A seat that has changed hands meanwhile is told nothing. */
+  protected notify(call: (occupant: Occupant) => void): void {
+    const { occupant } = this;
+    this.host.commits.afterCommit(() => occupant === this.occupant && call(occupant));
+  }
+}

@@ -1,0 +1,12 @@
+import type { GroupCommit } from "./group-commit.ts";
+import type { Journal } from "./journal.ts";
+import type { Limits } from "./limits.ts";
+import type { Quotas } from "./quotas.ts";
+
+/** What the rooms, tables and guests of one hub share. */
+export interface Services {
+  readonly limits: Limits;
+  readonly journal: Journal;
+  readonly commits: GroupCommit;
+  readonly quotas: Quotas;
+}
