@@ -8,6 +8,8 @@ export interface Sample {
   readonly perSecond?: number;
   readonly p50Ms?: number;
   readonly p99Ms?: number;
+  readonly peakMib?: number;
+  readonly diskMib?: number;
 }
 
 export interface Timing {

@@ -1,11 +1,13 @@
 import { execFileSync, execSync, spawn } from "node:child_process";
 import { on, once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const PEERS = fileURLToPath(new URL("../peers/", import.meta.url));
-export const BATTLESHIP = fileURLToPath(new URL("../../../dist/battleship.cjs", import.meta.url));
+/** `BENCH_COMMAND` names another build's `battleship.cjs`, to compare two versions. */
+export const BATTLESHIP =
+  process.env.BENCH_COMMAND ?? fileURLToPath(new URL("../../../dist/battleship.cjs", import.meta.url));
 /** On the project's own disk: the system's temporary folder may be in memory, where a sync is free. */
 const SCRATCH = fileURLToPath(new URL("../../../node_modules/.cache/bench/", import.meta.url));
 const [SERVER_CORE, LOAD_CORE] = ["0", "1"];
@@ -17,6 +19,9 @@ export interface Server {
   readonly startMs: number;
   /** User and system time of all its threads. */
   cpuSeconds(): number;
+  peakMemoryBytes(): number;
+  /** Of its data folder, if it has one. */
+  diskBytes(): number;
   heapBytes(): Promise<number>;
   stop(): Promise<void>;
 }
@@ -46,7 +51,7 @@ function node(script: string): string[] {
 
 /** The real command, on its default settings but for the ports and the folder. */
 export function startGateway(flags: readonly string[] = [], data = scratchFolder()): Promise<Server> {
-  return start([...node(BATTLESHIP), "gateway", "--tcp-port", "0", "--http-port", "0", "--data", data, ...flags]);
+  return start([...node(BATTLESHIP), "gateway", "--tcp-port", "0", "--http-port", "0", "--data", data, ...flags], data);
 }
 
 export function startPeer(file: string): Promise<Server> {
@@ -54,7 +59,7 @@ export function startPeer(file: string): Promise<Server> {
   return start(file.endsWith(".py") ? ["python3", path] : node(path));
 }
 
-async function start(command: readonly string[]): Promise<Server> {
+async function start(command: readonly string[], data?: string): Promise<Server> {
   const began = performance.now();
   const env = { ...process.env, NODE_ENV: "production" };
   const child = spawn("taskset", ["--cpu-list", SERVER_CORE, ...command], {
@@ -74,6 +79,8 @@ async function start(command: readonly string[]): Promise<Server> {
     httpPort,
     startMs: performance.now() - began,
     cpuSeconds: () => cpuSecondsOf(child.pid),
+    peakMemoryBytes: () => 1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]),
+    diskBytes: () => (data ? readdirSync(data).reduce((sum, file) => sum + statSync(join(data, file)).size, 0) : 0),
     async heapBytes() {
       child.send("heap");
       // Colyseus sends messages of its own down this channel.

@@ -1,6 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { allCells, CLASSIC } from "@battleship/core";
+import { LOADS } from "./bystander/loads.ts";
+import { measureBystander } from "./bystander/measure.ts";
 import { CROWD_SIZE, gatewayCrowd, gatherCrowd, type OpenCrowd } from "./crowd.ts";
 import { type Duel, freshRoom, keepPlaying, type OpenDuel, playScript, seatAll } from "./duels/duel.ts";
 import { crossDuel, httpDuel, type Manner, statelessDuel } from "./duels/http.ts";
@@ -209,6 +211,16 @@ export const WORKS: Readonly<Record<string, Work>> = {
       ),
       "the page's first seven requests": on(gateway, timePageLoad),
     },
+  },
+  bystander: {
+    title: "A bystander's longest wait, while one client does its worst",
+    unit: "ms",
+    entrants: Object.fromEntries(
+      Object.entries(LOADS).map(([name, load]) => [
+        name,
+        on(gateway, (server, timing) => measureBystander(server, load, timing)),
+      ]),
+    ),
   },
   client: {
     title: "One shot from the command line",

@@ -7,7 +7,7 @@ import { BATTLESHIP, battleship, gatewayProcess, start, whenReady } from "./run.
 
 const FREE_PORTS = ["--tcp-port", 0, "--http-port", 0];
 
-test.each(["SIGINT", "SIGTERM"])("%s stops it cleanly, and players are told", async (signal) => {
+test.each(["SIGINT", "SIGTERM", "SIGHUP"])("%s stops it cleanly, and players are told", async (signal) => {
   const gateway = await gatewayProcess();
   const ada = await gateway.player("ada\u009b[2J", { password: "xyzzy?vs=hunt" });
   const spectator = await gateway.feed();

@@ -76,6 +76,20 @@ test("a person places ships, plays a TCP bot to the end by keyboard, and comes b
   expect(placed.indexOf("C")).toBe(carrier.row * 10 + carrier.col);
 });
 
+test("a closed tab's seat is not paired, and an open tab's is", async () => {
+  const gateway = await gatewayProcess();
+  async function waitingTab() {
+    const page = await open(`${gateway.url}/#/play`);
+    await Promise.all([page.waitForRequest(/state\?wait=/), page.getByRole("button", { name: "Start" }).click()]);
+    return page;
+  }
+  await (await waitingTab()).close();
+  await expect.poll(() => gateway.metric('battleship_connections{protocol="http"}')).toBe(1);
+  const ada = await gateway.seat({ name: "ada" });
+  expect(ada.match).toBeUndefined();
+  await shows(await waitingTab(), "ada");
+});
+
 test("a spectator watches live through a restart, sees markup as text, and then scrubs the replay", async () => {
   let gateway = await gatewayProcess({ flags: ["--admin-token", "referee"] });
   const page = await open(gateway.url);

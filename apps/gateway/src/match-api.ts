@@ -5,7 +5,7 @@ import { jsonAnswer } from "@battleship/http/wire";
 import { type Matches, PUBLIC_ROOM, type Span } from "@battleship/hub";
 import { codeOf } from "@battleship/sockets";
 import compression from "compression";
-import type { Express } from "express";
+import type { Express, Request } from "express";
 import { z } from "zod";
 
 const USUAL_LIMIT = 50;
@@ -30,7 +30,19 @@ const NOT_THE_REFEREE = refuse("unauthorized", "the referee's view needs Authori
 /** The read-only API over matches, live and finished. */
 export function addMatchRoutes(app: Express, context: HttpContext): void {
   const { hub, network } = context;
-  const { reply, deny } = makeAnswering(context);
+  const { reply, deny, inTurn } = makeAnswering(context);
+
+  /** Each piece counts as unsent until the client has taken it, and the next is then read in the client's turn. */
+  async function* inTurns(pieces: AsyncIterable<string>, request: Request): AsyncGenerator<Buffer> {
+    const sender = network.site.senderOf(request);
+    for await (const piece of pieces) {
+      const bytes = Buffer.from(piece);
+      network.unsent.note(request.socket, sender, bytes.length);
+      yield bytes;
+      network.unsent.note(request.socket, sender);
+      await network.queue.turn(sender, "history");
+    }
+  }
 
   app.get("/api/matches", async (request, response) => {
     const query = validate(listQuerySchema, request.query);
@@ -44,8 +56,8 @@ export function addMatchRoutes(app: Express, context: HttpContext): void {
     else deny(request, response, page);
   });
 
-  app.get("/api/matches/:id", async (request, response) => {
-    const summary = await hub.matches.summary(request.params.id);
+  app.get("/api/matches/:id", inTurn, async (request, response) => {
+    const summary = await hub.matches.summary(String(request.params.id));
     if (summary) reply(response, jsonAnswer(200, summary));
     else deny(request, response, NO_SUCH_MATCH);
   });
@@ -54,12 +66,9 @@ export function addMatchRoutes(app: Express, context: HttpContext): void {
     const id = String(request.params.id);
     const query = validate(eventsQuerySchema, request.query);
     if (!query.ok) return deny(request, response, query);
+    await network.queue.turn(network.site.senderOf(request), "history");
     if (!(await hub.matches.exists(id))) return deny(request, response, NO_SUCH_MATCH);
-    const sender = network.site.senderOf(request);
-    const pieces = asJsonArray(hub.matches, hub.matches.watchMatch(id, query.value.after).past, () => {
-      network.unsent.note(request.socket, sender);
-      return network.queue.turn(sender, "history");
-    });
+    const pieces = inTurns(asJsonArray(hub.matches, hub.matches.watchMatch(id, query.value.after).past), request);
     // Reading the first page here lets a damaged one get a proper error.
     const first = await pieces.next();
     response.type("json").set({ "X-Content-Type-Options": "nosniff", "Cache-Control": "no-store" }).write(first.value);
@@ -68,26 +77,21 @@ export function addMatchRoutes(app: Express, context: HttpContext): void {
     });
   });
 
-  app.get("/api/matches/:id/fleets", async (request, response) => {
+  app.get("/api/matches/:id/fleets", inTurn, async (request, response) => {
     if (!context.isAdmin(request)) return deny(request, response, NOT_THE_REFEREE);
-    const fleets = await hub.matches.fleets(request.params.id);
+    const fleets = await hub.matches.fleets(String(request.params.id));
     if (fleets) reply(response, jsonAnswer(200, { fleets }));
     else deny(request, response, NO_SUCH_MATCH);
   });
 }
 
-async function* asJsonArray(
-  matches: Matches,
-  spans: readonly Span[],
-  pause: () => Promise<void>,
-): AsyncGenerator<Buffer> {
+async function* asJsonArray(matches: Matches, spans: readonly Span[]): AsyncIterable<string> {
   let before = "[";
   for (const span of spans) {
     for await (const page of matches.pages(span)) {
-      yield Buffer.from(before + JSON.stringify(page).slice(1, -1));
+      yield before + JSON.stringify(page).slice(1, -1);
       before = ",";
-      await pause();
     }
   }
-  yield Buffer.from(before === "[" ? "[]" : "]");
+  yield before === "[" ? "[]" : "]";
 }

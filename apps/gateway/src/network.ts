@@ -14,9 +14,11 @@ export async function listeningAddress(host: string): Promise<string> {
 export function makeNetwork(hub: Hub, site: Site): Network {
   const { connectionsAnAddress, unsentBytesAnAddress, unsentBytesInAll } = hub.limits;
   const isLimited = (address: string): boolean => site.isLimited(address);
+  const queue = new FairQueue();
   const connections = new ConnectionRegistry({
     connectionsAnAddress,
     isLimited,
+    onConnection: () => queue.noteConnection(),
     onRefusal: (protocol) => hub.countRefusal(protocol, "too-many-connections"),
   });
   const unsent = new UnsentLimit({
@@ -25,5 +27,5 @@ export function makeNetwork(hub: Hub, site: Site): Network {
     isLimited,
     onEviction: (socket) => hub.countRefusal(connections.protocolOf(socket) ?? "http", "slow-reader"),
   });
-  return { site, connections, unsent, queue: new FairQueue() };
+  return { site, connections, unsent, queue };
 }

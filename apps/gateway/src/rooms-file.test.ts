@@ -27,6 +27,11 @@ test("takes the largest rules", () => {
   expect(read([{ name: "big", rows: 100, cols: 100, ships: Array(127).fill(9) }])).toHaveLength(1);
 });
 
+test("a name beyond ASCII is kept in UTF-8, and refused with the cause in Windows-1252", () => {
+  const text = '[{"name": "café"}]';
+  expect([read(text)[0].name, read(Buffer.from(text, "latin1"))]).toEqual(["café", expect.stringMatching(/not UTF-8/)]);
+});
+
 test.each([
   ['[{"name": "a"\n"rows": 3}]', /at 2:1/],
   [{ name: "a" }, /not a list/],

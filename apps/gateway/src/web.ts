@@ -51,10 +51,10 @@ export function makeWeb({ context, seats, registry, pageFolder, isStuck, tcpPort
   app.get("/healthz", (_request, response) =>
     reply(response, isStuck() ? errorAnswer(STUCK) : jsonAnswer(200, { status: "ok" })),
   );
-  app.use(inTurn);
   const allowWatching = cors({ methods: "GET", origin: (origin, decide) => decide(null, site.allowsOrigin(origin)) });
   app.use(/^\/api\/(matches(\/[^/]+(\/events)?)?|room)\/?$/, allowWatching);
   addMatchRoutes(app, context);
+  app.use(inTurn);
   app.get("/api/room", (request, response) => {
     const query = validate(roomQuerySchema, request.query);
     if (!query.ok) return deny(request, response, query);

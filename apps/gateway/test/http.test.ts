@@ -28,6 +28,8 @@ describe("taking a seat", () => {
 
   test.each([
     ["broken JSON", "{", /not JSON/],
+    ["a body in Latin-1", Buffer.from('{"name": "café"}', "latin1"), /not UTF-8/],
+    ["the gateway's own name", { name: "Battleship gateway" }, /kept for the gateway/],
     ["an unknown field", { nmae: "a" }, /nmae/],
     ["a wrong type", { port: "yes" }, /^port: /],
     ["a board and a server", { board: "", server: { port: 5000 } }, /not both/],
@@ -216,6 +218,18 @@ describe("a seat port", () => {
     expect(await raw(ada.port, "POST /opponent_board.html HTTP/1.1\r\nContent-Length: 7\r\n\r\nx=1&y=1")).toMatch(
       /^HTTP\/1.1 405/,
     );
+  });
+
+  test("answers HEAD with no body, and names the methods that a page allows", async () => {
+    const { ada, http } = await match({ port: true });
+    expect(await raw(ada.port, "HEAD /own_board.txt HTTP/1.1\r\n\r\n")).toMatch(
+      /^HTTP\/1.1 200 .*Length: 110\r\n.*\r\n\r\n$/s,
+    );
+    expect(await raw(ada.port, "HEAD / HTTP/1.1\r\n\r\n")).toMatch(/^HTTP\/1.1 400 .*\r\n\r\n$/s);
+    expect(await raw(ada.port, "PUT /own_board.txt HTTP/1.1\r\n\r\n")).toMatch(
+      /^HTTP\/1.1 405 .*Allow: GET, HEAD\r\n/s,
+    );
+    await http.put(`${ada.path}own_board.txt`).expect(405).expect("Allow", "GET, HEAD");
   });
 
   test("takes shots only from the address that joined, where all loopback addresses are one", async () => {

@@ -10,6 +10,7 @@ export interface RegistryOptions {
   readonly connectionsAnAddress: number;
   /** Whether an address has a limit of its own. */
   isLimited(address: string): boolean;
+  onConnection?(): void;
   onRefusal(protocol: string): void;
 }
 
@@ -50,6 +51,7 @@ export class ConnectionRegistry {
       server.once("close", () => this.#ports.get(port) === server && this.#ports.delete(port));
     });
     server.removeAllListeners("connection").on("connection", (socket) => {
+      this.#options.onConnection?.();
       if (this.#admit(socket, listener)) for (const handler of handlers) handler.call(server, socket);
     });
   }

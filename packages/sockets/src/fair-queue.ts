@@ -1,5 +1,9 @@
 /** All queued work together gets about this much of one turn of the event loop. */
 const SLICE_MS = 4;
+/** A line is served for this long at a time, so that cheap work gets its part of the time, not of the pieces. */
+const LINE_MS = 1;
+/** While connections keep coming, the queue stands back for this long between its slices. */
+const STAND_BACK_MS = 3 * SLICE_MS;
 
 /**
  * What waits in the queue. Each kind of work from each address has a line of its own, so that cheap work does not
@@ -15,6 +19,8 @@ export class FairQueue {
   /** The line that is served next is first. */
   readonly #lines = new Map<string, (() => void)[]>();
   #isServing = false;
+  #hasAccepted = false;
+  #servedAt = 0;
 
   /** What the caller does next, up to its next real wait, is one piece of work. */
   turn(address: string, lane: Lane): Promise<void> {
@@ -28,18 +34,33 @@ export class FairQueue {
     });
   }
 
+  /** Node accepts one connection a turn, so with a slice in every turn a crowd at the door would wait a slice each. */
+  noteConnection(): void {
+    this.#hasAccepted = this.#isServing;
+  }
+
   async #serve(): Promise<void> {
-    const until = performance.now() + SLICE_MS;
-    for (const [key, line] of this.#lines) {
-      line.shift()?.();
-      this.#lines.delete(key);
-      if (line.length > 0) this.#lines.set(key, line);
-      // A tick comes after every promise that the work sets off, so the clock then shows all of its cost.
-      await Promise.resolve();
-      await new Promise(process.nextTick);
-      if (performance.now() > until) break;
-    }
+    const standsBack = this.#hasAccepted && performance.now() - this.#servedAt < STAND_BACK_MS;
+    this.#hasAccepted = false;
+    if (!standsBack) await this.#serveSlice();
     this.#isServing = this.#lines.size > 0;
     if (this.#isServing) setImmediate(() => this.#serve());
+  }
+
+  async #serveSlice(): Promise<void> {
+    const until = performance.now() + SLICE_MS;
+    for (const [key, line] of this.#lines) {
+      const lineUntil = Math.min(until, performance.now() + LINE_MS);
+      do {
+        line.shift()?.();
+        // A tick comes after every promise that the work sets off, so the clock then shows all of its cost.
+        await Promise.resolve();
+        await new Promise(process.nextTick);
+      } while (line.length > 0 && performance.now() < lineUntil);
+      this.#lines.delete(key);
+      if (line.length > 0) this.#lines.set(key, line);
+      if (performance.now() >= until) break;
+    }
+    this.#servedAt = performance.now();
   }
 }
