@@ -25,10 +25,20 @@ export interface Board {
 }
 
 export function makeBoard(rules: Rules, shots: readonly Shot[] = []): Board {
-  const marks = new Uint8Array(rules.rows * rules.cols);
-  const board: Board = { rules, shots: [], marks, hitsLeft: fleetCells(rules) };
+  const board = emptyBoard(rules, new Uint8Array(rules.rows * rules.cols));
   for (const shot of shots) recordShot(board, shot);
   return board;
+}
+
+/** The two empty boards of a match. Their marks are one allocation, since each costs time and memory. */
+export function makeBoardPair(rules: Rules): [Board, Board] {
+  const cells = rules.rows * rules.cols;
+  const marks = new ArrayBuffer(2 * cells);
+  return [emptyBoard(rules, new Uint8Array(marks, 0, cells)), emptyBoard(rules, new Uint8Array(marks, cells))];
+}
+
+function emptyBoard(rules: Rules, marks: Uint8Array): Board {
+  return { rules, shots: [], marks, hitsLeft: fleetCells(rules) };
 }
 
 export function recordShot(board: Board, shot: Shot): void {

@@ -1,4 +1,4 @@
-import { type Board, makeBoard, recordShot } from "./board.ts";
+import { type Board, makeBoardPair, recordShot } from "./board.ts";
 import {
   type AimedEvent,
   type ChatEvent,
@@ -72,7 +72,7 @@ function openView({ match, seq, at, rules, players }: StartedEvent): MatchView {
     startedAt: at,
     rules,
     players,
-    boards: [makeBoard(rules), makeBoard(rules)],
+    boards: makeBoardPair(rules),
     wasted: [0, 0],
     chat: [],
     seq,

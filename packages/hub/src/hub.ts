@@ -97,7 +97,7 @@ export function openHub({ journal, limits, log, rooms, strategies }: HubOptions)
   function waitIn(name: string, wantedBot?: string): Omit<InRoom, "name"> {
     const room = openRoom(name);
     const strategy = room.vs ?? wantedBot;
-    return { room, pairing: strategy === undefined ? room.queue : botPairing(() => seatBot(room, strategy)) };
+    return { room, pairing: strategy === undefined ? room.lobby.queue : botPairing(() => seatBot(room, strategy)) };
   }
 
   function seatBot({ name: room, rules }: Room, strategy: string): RoomSeat {
@@ -123,10 +123,11 @@ export function openHub({ journal, limits, log, rooms, strategies }: HubOptions)
       const badText = checkName(name, limits) ?? hub.checkRoomName(room) ?? checkLength("group", group, limits);
       if (badText) return badText;
       seatsById.get(id)?.dismiss("another connection came with the same key");
-      const origin = { ...request, rules: rulesOf(room) };
-      return (
-        host.quotas.checkSeat(address) ?? accept(new RoomSeat(host, origin, { name: "placing", ...waitIn(room, vs) }))
-      );
+      const overQuota = host.quotas.checkSeat(address);
+      if (overQuota) return overQuota;
+      const place = waitIn(room, vs);
+      const origin = { ...request, room: place.room.name, rules: place.room.rules };
+      return accept(new RoomSeat(host, origin, { name: "placing", ...place }));
     },
     observe: (request) =>
       checkName(request.name, limits) ??

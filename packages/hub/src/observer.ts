@@ -1,7 +1,8 @@
 import { type Allowances, ObserverAllowances } from "./chat-allowance.ts";
 import type { Guest, GuestRequest } from "./face.ts";
-import { Room, type Waiter } from "./room.ts";
-import { RoomGuest } from "./room-guest.ts";
+import type { Waiter } from "./lobby.ts";
+import { Room } from "./room.ts";
+import { RoomGuest, type Venue } from "./room-guest.ts";
 import type { Table } from "./table.ts";
 
 /** Waits in a room, watches the next match that starts there, and can only chat. */
@@ -11,7 +12,7 @@ export class Observer extends RoomGuest implements Guest, Waiter {
   constructor(room: Room, request: GuestRequest) {
     super(room.services, request);
     this.#venue = room;
-    room.add(this);
+    room.lobby.add(this);
   }
 
   watch(table: Table): void {
@@ -23,17 +24,17 @@ export class Observer extends RoomGuest implements Guest, Waiter {
     this.#moveTo(undefined);
   }
 
-  protected get venue(): Room | Table | undefined {
-    return this.#venue;
+  protected get venue(): Venue | undefined {
+    return this.#venue instanceof Room ? this.#venue.lobby : this.#venue;
   }
 
-  protected allowancesAt(venue: Room | Table): Allowances {
+  protected allowancesAt(venue: Venue): Allowances {
     venue.observerAllowances ??= new ObserverAllowances(this.host.limits);
     return venue.observerAllowances.of(this.address);
   }
 
   #moveTo(venue: Table | undefined): void {
-    if (this.#venue instanceof Room) this.#venue.remove(this);
+    if (this.#venue instanceof Room) this.#venue.leaveLobby(this);
     this.#venue = venue;
   }
 }

@@ -1,9 +1,14 @@
 import { type ChatLine, type Refusal, refuse } from "@battleship/core";
-import type { Allowances } from "./chat-allowance.ts";
+import type { Allowances, ObserverAllowances } from "./chat-allowance.ts";
 import type { ChatRefusal, GuestRequest, Occupant } from "./face.ts";
-import type { Room } from "./room.ts";
 import type { Services } from "./services.ts";
-import { Table } from "./table.ts";
+
+/** Where chat is heard: a lobby or a table. */
+export interface Venue {
+  readonly isClosed?: boolean;
+  observerAllowances: ObserverAllowances | undefined;
+  announce(line: ChatLine): void;
+}
 
 const NOBODY: Occupant = {};
 const CHAT_CLOSED = refuse("ended", "the match is over and its chat has closed");
@@ -23,7 +28,7 @@ export abstract class RoomGuest<Host extends Services = Services> {
 
   async say(text: string): Promise<Refusal<ChatRefusal> | undefined> {
     const { venue, host } = this;
-    if (!venue || (venue instanceof Table && venue.isClosed)) return CHAT_CLOSED;
+    if (!venue || venue.isClosed) return CHAT_CLOSED;
     const line = { from: this.name, text };
     const refusal = host.quotas.spendOnChat(this.address, line, this.allowancesAt(venue));
     if (refusal) return refusal;
@@ -36,9 +41,9 @@ export abstract class RoomGuest<Host extends Services = Services> {
   }
 
   /** Where this guest's chat is heard just now, if anywhere. */
-  protected abstract get venue(): Room | Table | undefined;
+  protected abstract get venue(): Venue | undefined;
 
-  protected abstract allowancesAt(venue: Room | Table): Allowances;
+  protected abstract allowancesAt(venue: Venue): Allowances;
 
   /** The only way in which a guest's adapter is called. A seat that has changed hands meanwhile is told nothing. */
   protected notify(call: (occupant: Occupant) => void): void {

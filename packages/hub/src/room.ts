@@ -1,5 +1,4 @@
 import {
-  type ChatLine,
   type Contestant,
   type Fleet,
   foldEvent,
@@ -9,10 +8,10 @@ import {
   startMatch,
 } from "@battleship/core";
 import { filter, finalize, map, Subject } from "rxjs";
-import type { ObserverAllowances } from "./chat-allowance.ts";
-import type { Occupant, Span, Watch } from "./face.ts";
+import type { Span, Watch } from "./face.ts";
 import type { Batch } from "./journal.ts";
-import { type Candidate, QueuePairing } from "./pairing.ts";
+import { Lobby, type Waiter } from "./lobby.ts";
+import type { Candidate } from "./pairing.ts";
 import { makeSecret } from "./secrets.ts";
 import type { Services } from "./services.ts";
 import { Table, type TableHost } from "./table.ts";
@@ -24,13 +23,6 @@ export interface RoomSpec {
   readonly rules: Rules;
   /** A strategy that every player here faces. */
   readonly vs?: string | undefined;
-}
-
-/** Someone who waits in a room. */
-export interface Waiter {
-  readonly occupant: Occupant;
-  /** An observer has this, and is taken along to the next match that starts. */
-  watch?(table: Table): void;
 }
 
 /** A seat, as its room sees it. */
@@ -53,14 +45,11 @@ export class Room implements TableHost {
   readonly rules: Rules;
   readonly vs: string | undefined;
   readonly services: RoomHost;
-  readonly queue = new QueuePairing<Entrant>();
-  observerAllowances: ObserverAllowances | undefined;
   // Most rooms have nobody waiting or watching for most of their life, so these are made when they are needed.
-  #waiting: Set<Waiter> | undefined;
+  #lobby: Lobby<Entrant> | undefined;
   #events: Subject<Batch> | undefined;
   #tables: readonly Table[] = [];
-  /** What is on its way to those who wait, and to those who watch. */
-  #unheard: ChatLine[] | undefined;
+  /** What is on its way to the spectators. */
   #unrelayed: Batch[] | undefined;
 
   constructor(services: RoomHost, { name, rules, vs }: RoomSpec) {
@@ -70,29 +59,15 @@ export class Room implements TableHost {
     this.vs = vs;
   }
 
-  add(waiter: Waiter): void {
-    this.#waiting = (this.#waiting ?? new Set()).add(waiter);
-    this.#unheard = undefined;
+  get lobby(): Lobby<Entrant> {
+    this.#lobby ??= new Lobby(this.services.commits);
+    return this.#lobby;
   }
 
-  remove(waiter: Waiter): void {
-    this.#waiting?.delete(waiter);
-    this.#unheard = undefined;
-    if (this.#waiting?.size !== 0) return;
-    this.#waiting = undefined;
-    this.observerAllowances = undefined;
+  leaveLobby(waiter: Waiter): void {
+    this.#lobby?.remove(waiter);
+    if (this.#lobby?.isEmpty) this.#lobby = undefined;
     this.#closeIfEmpty();
-  }
-
-  /** Chat before a match reaches everyone who waits, and is not kept. Lines that come together leave together. */
-  announce(line: ChatLine): void {
-    if (this.#unheard) return void this.#unheard.push(line);
-    const [lines, listeners] = [[line], [...(this.#waiting ?? [])]];
-    this.#unheard = lines;
-    this.services.commits.afterCommit(() => {
-      if (this.#unheard === lines) this.#unheard = undefined;
-      for (const { occupant } of listeners) occupant.overheard?.(lines);
-    });
   }
 
   start(seats: Pair<Entrant>): void {
@@ -102,7 +77,7 @@ export class Room implements TableHost {
     this.addTable(table);
     first.sitAt(table, 1);
     second.sitAt(table, 2);
-    for (const waiter of this.#waiting ?? []) waiter.watch?.(table);
+    this.#lobby?.sendObserversTo(table);
     table.begin(started);
   }
 
@@ -154,7 +129,7 @@ export class Room implements TableHost {
 
   #closeIfEmpty(): void {
     if (!this.#events?.observed) this.#events = undefined;
-    const isEmpty = !this.#waiting && !this.#events && this.#tables.length === 0;
+    const isEmpty = !this.#lobby && !this.#events && this.#tables.length === 0;
     if (isEmpty && this.services.rooms.get(this.name) === this) this.services.rooms.delete(this.name);
   }
 }

@@ -17,10 +17,11 @@ import { EMPTY } from "rxjs";
 import { type Allowances, ChatAllowance } from "./chat-allowance.ts";
 import type { ForfeitReason, Occupant, Order, Seat, SeatRequest, SeatView } from "./face.ts";
 import { readView } from "./history.ts";
+import type { Waiter } from "./lobby.ts";
 import { Orders } from "./orders.ts";
 import { shared } from "./placements.ts";
-import type { Entrant, Room, Waiter } from "./room.ts";
-import { RoomGuest } from "./room-guest.ts";
+import type { Entrant } from "./room.ts";
+import { RoomGuest, type Venue } from "./room-guest.ts";
 import { isAtTable, isInPlay, isInRoom, isUnfinished, mayFollow, type Phase, type Released } from "./seat-phase.ts";
 import type { Services } from "./services.ts";
 import type { Table, TablePlayer } from "./table.ts";
@@ -73,7 +74,7 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, Entrant, Tabl
     this.arrival = host.register(this);
     const likelyNumber = isInRoom(phase) ? phase.pairing.enter() : undefined;
     this.told = origin.told === "next" ? likelyNumber : origin.told;
-    if (isInRoom(phase)) phase.room.add(this);
+    if (isInRoom(phase)) phase.room.lobby.add(this);
     if (isAtTable(phase)) phase.table.seat(phase.player, this);
     if (isUnfinished(phase)) host.quotas.addSeat(origin);
   }
@@ -242,9 +243,9 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, Entrant, Tabl
     this.#orders.dropHeld(STOPPING, this.#phase);
   }
 
-  protected get venue(): Room | Table | undefined {
+  protected get venue(): Venue | undefined {
     const phase = this.#phase;
-    return isInRoom(phase) ? phase.room : isAtTable(phase) ? phase.table : undefined;
+    return isInRoom(phase) ? phase.room.lobby : isAtTable(phase) ? phase.table : undefined;
   }
 
   protected allowancesAt(): Allowances {
@@ -259,7 +260,7 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, Entrant, Tabl
     this.#phase = next;
     if (isInRoom(phase) && !isInRoom(next)) {
       phase.pairing.leave(this);
-      phase.room.remove(this);
+      phase.room.leaveLobby(this);
     }
     if (isUnfinished(phase) && !isUnfinished(next)) {
       this.host.quotas.removeSeat(this.address, isAtTable(phase) ? shotsFired(phase.table.view) / 2 : 0);

@@ -31,7 +31,7 @@ export class Deadline {
       return;
     }
     this.stop();
-    this.#timer = setTimeout(() => this.#runLastStretch(), this.#ms - this.#lastStretchMs).unref();
+    this.#timer = setTimeout(this.#runLastStretch.bind(this), this.#ms - this.#lastStretchMs).unref();
   }
 
   stop(): void {

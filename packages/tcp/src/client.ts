@@ -57,7 +57,7 @@ export async function connectTcp(endpoint: Endpoint, hello: Hello): Promise<Resu
   return accept({
     welcome,
     messages: new Observable((subscriber) => {
-      stream.expect(parseServerMessage, (message) => subscriber.next(message));
+      stream.expect({ parser: parseServerMessage, handle: (message) => subscriber.next(message) });
       closed.subscribe(subscriber);
       return () => stream.hold();
     }),

@@ -4,7 +4,7 @@ import type { Batch, Guest, Hub, Occupant, Seat, Seating, Span } from "@battlesh
 import { BoundedWriter, Deadline, hangUp, type Network, peerAddress } from "@battleship/sockets";
 import type { NextObserver, Subscription } from "rxjs";
 import { EarlyChat } from "./early-chat.ts";
-import { MessageStream, type StreamListener } from "./message-stream.ts";
+import { type Expectation, MessageStream, type StreamListener } from "./message-stream.ts";
 import { Receipt } from "./receipt.ts";
 import { AS_PLAYED, encodeBatch, encodeLines, encodeRecap, type Numbering, notice, SWAPPED } from "./relay.ts";
 import {
@@ -24,14 +24,14 @@ export interface TcpContext {
 }
 
 /** One client's socket: messages in to its guest, and its match's events out. */
-export class Connection implements Occupant, StreamListener, NextObserver<Batch> {
+export class Connection implements Occupant, StreamListener, Expectation<ClientMessage>, NextObserver<Batch> {
   readonly #context: TcpContext;
   readonly #socket: Socket;
   readonly #stream: MessageStream;
   readonly #writer: BoundedWriter;
   #guest: Guest | undefined;
   #seat: Seat | undefined;
-  #match: Pick<Seating, "rules" | "players"> | undefined;
+  #players: Seating["players"] | undefined;
   #numbering: Numbering = AS_PLAYED;
   #subscription: Subscription | undefined;
   /** Present until the client can take a `broadcast`. */
@@ -60,10 +60,13 @@ export class Connection implements Occupant, StreamListener, NextObserver<Batch>
   ask<Message>(what: string, ms: number, parser: Parser<Message>, handle: (message: Message) => void): void {
     const late = (): void => this.turnAway(refuse("timeout", `no ${what} came within ${ms / 1000} s`));
     this.#handshakeClock = new Deadline(ms, late);
-    this.#stream.expect(parser, (message) => {
-      this.#stopHandshakeClock();
-      this.#stream.hold();
-      handle(message);
+    this.#stream.expect({
+      parser,
+      handle: (message) => {
+        this.#stopHandshakeClock();
+        this.#stream.hold();
+        handle(message);
+      },
     });
   }
 
@@ -75,7 +78,7 @@ export class Connection implements Occupant, StreamListener, NextObserver<Batch>
 
   /** From here on the client may move and chat. */
   listen(): void {
-    this.#stream.expect(parseClientMessage, (message) => this.#obey(message));
+    this.#stream.expect(this);
   }
 
   /** Ends the handshake with this message. From here on the client hears chat. */
@@ -100,7 +103,7 @@ export class Connection implements Occupant, StreamListener, NextObserver<Batch>
 
   seated({ rules, players, player, past, events }: Seating): void {
     if (this.#isClosed) return;
-    this.#match = { rules, players };
+    this.#players = players;
     this.#numbering = this.#seat && this.#seat.told !== player ? SWAPPED : AS_PLAYED;
     if (!this.#seat) this.send({ tag: "config", rules }, { tag: "ok" });
     if (!past) {
@@ -117,7 +120,7 @@ export class Connection implements Occupant, StreamListener, NextObserver<Batch>
 
   /** Relays what has just become durable. */
   next(batch: Batch, recapped?: Promise<void>): void {
-    if (this.#match) this.#write(encodeBatch(batch, this.#match.players, this.#numbering));
+    if (this.#players) this.#write(encodeBatch(batch, this.#players, this.#numbering));
     const ending = batch.find((event) => event.type === "ended");
     if (ending && recapped) recapped.then(() => this.#tellEnd(ending));
     else if (ending) this.#tellEnd(ending);
@@ -206,7 +209,11 @@ export class Connection implements Occupant, StreamListener, NextObserver<Batch>
     this.#handshakeClock = undefined;
   }
 
-  #obey(message: ClientMessage): void {
+  get parser(): Parser<ClientMessage> {
+    return parseClientMessage;
+  }
+
+  handle(message: ClientMessage): void {
     if (message.tag === "message") {
       this.#guest?.say(message.text).then((refusal) => this.#warn(refusal));
     } else if (!this.#seat) {

@@ -17,28 +17,46 @@ export interface StreamListener {
   waitForShare?(): Promise<void>;
 }
 
+/** What a stream is reading just now. */
+export interface Expectation<Message> {
+  readonly parser: Parser<Message>;
+  handle(message: Message): void;
+}
+
+const STREAM = Symbol("the stream that reads this socket");
+type ReadSocket = Socket & { [STREAM]?: MessageStream };
+
 /** The one loop that turns a socket's bytes into CSE 132 messages, for servers and clients alike. */
 export class MessageStream {
   readonly #socket: Socket;
   readonly #listener: StreamListener;
   readonly #reader = new Reader();
-  /** Handles one message if all of it has come, and says whether it had. */
-  #step: (() => boolean) | undefined;
+  #expected: Expectation<unknown> | undefined;
   #onStop: ((error?: unknown) => void) | undefined;
   #isBusy = false;
   #peer: "open" | "closing" | "closed" = "open";
 
-  constructor(socket: Socket, listener: StreamListener = {}) {
+  constructor(socket: ReadSocket, listener: StreamListener = {}) {
     this.#socket = socket;
     this.#listener = listener;
-    const onClose = (): void => {
-      if (this.#peer === "open") this.#peer = "closing";
-      this.#pump();
-    };
+    socket[STREAM] = this;
     // A reset is one more way for a peer to close.
-    socket.on("error", socket.destroy).on("end", onClose).on("close", onClose);
-    socket.on("data", (chunk) => this.#receive(chunk));
+    socket.on("error", socket.destroy).on("data", MessageStream.#onData).on("close", MessageStream.#onClose);
+    if (socket.allowHalfOpen) socket.on("end", MessageStream.#onClose);
   }
+
+  // All sockets share these two listeners, where closures would cost a tenth of an idle match's memory.
+  static readonly #onData = function (this: ReadSocket, chunk: Buffer): void {
+    const stream = this[STREAM];
+    if (stream) stream.#receive(chunk);
+  };
+
+  static readonly #onClose = function (this: ReadSocket): void {
+    const stream = this[STREAM];
+    if (!stream) return;
+    if (stream.#peer === "open") stream.#peer = "closing";
+    stream.#pump();
+  };
 
   /** What has come and is not yet part of a handled message. */
   get unread(): Buffer {
@@ -49,25 +67,21 @@ export class MessageStream {
     return this.#peer !== "open";
   }
 
-  /** Hands every message from now on to `handle`, until the next `expect` or `hold`. */
-  expect<Message>(parser: Parser<Message>, handle: (message: Message) => void): void {
-    this.#step = () => {
-      const message = this.#reader.read(parser);
-      if (message !== undefined) handle(message);
-      return message !== undefined;
-    };
+  /** Reads every message from now on in this way, until the next `expect` or `hold`. */
+  expect<Message>(expectation: Expectation<Message>): void {
+    this.#expected = expectation;
     this.#pump();
   }
 
   /** Leaves what comes unread for now. */
   hold(): void {
-    this.#step = undefined;
+    this.#expected = undefined;
   }
 
   /** For a connection that is being closed: whatever else comes is thrown away unread. */
   discard(): void {
     this.hold();
-    this.#socket.removeAllListeners("data");
+    this.#socket.off("data", MessageStream.#onData);
   }
 
   /** Gives the next message with its bytes, or nothing at the close or the deadline. Rejects with a `WireError`. */
@@ -86,16 +100,16 @@ export class MessageStream {
       };
       let before = this.unread;
       this.#onStop = stop;
-      this.expect(
-        (reader) => {
+      this.expect({
+        parser(reader) {
           before = reader.unread;
           return parser(reader);
         },
-        (message) => {
+        handle: (message: Message) => {
           finish();
           resolve({ message, bytes: Buffer.from(before.subarray(0, before.length - this.unread.length)) });
         },
-      );
+      });
     });
   }
 
@@ -103,7 +117,7 @@ export class MessageStream {
     this.#reader.push(chunk);
     if (!this.#isBusy && chunk.length > USUAL_BYTES && this.#listener.waitForShare) this.#continueLater();
     else this.#pump();
-    if (!this.#step && this.unread.length > MOST_UNREAD_BYTES) this.#socket.pause();
+    if (!this.#expected && this.unread.length > MOST_UNREAD_BYTES) this.#socket.pause();
   }
 
   #pump(allowed = this.#listener.waitForShare ? USUAL_MESSAGES : Number.POSITIVE_INFINITY): void {
@@ -111,7 +125,7 @@ export class MessageStream {
     this.#isBusy = true;
     let handled = 0;
     try {
-      while (handled < allowed && this.#step?.()) handled++;
+      while (handled < allowed && this.#step()) handled++;
     } catch (error) {
       this.hold();
       this.#onStop?.(error);
@@ -120,7 +134,15 @@ export class MessageStream {
     this.#isBusy = false;
     if (handled === allowed) this.#continueLater();
     else if (this.#peer !== "open") this.#end();
-    else if (this.#step && this.#socket.isPaused()) this.#socket.resume();
+    else if (this.#expected && this.#socket.isPaused()) this.#socket.resume();
+  }
+
+  /** Handles one message if all of it has come, and says whether it had. */
+  #step(): boolean {
+    const expected = this.#expected;
+    const message = expected && this.#reader.read(expected.parser);
+    if (message !== undefined) expected?.handle(message);
+    return message !== undefined;
   }
 
   async #continueLater(): Promise<void> {

@@ -1,0 +1,60 @@
+import type { ChatLine } from "@battleship/core";
+import type { ObserverAllowances } from "./chat-allowance.ts";
+import type { Occupant } from "./face.ts";
+import type { GroupCommit } from "./group-commit.ts";
+import { type Candidate, QueuePairing } from "./pairing.ts";
+import type { Table } from "./table.ts";
+
+/** Someone who waits in a room. */
+export interface Waiter {
+  readonly occupant: Occupant;
+  /** An observer has this, and is taken along to the next match that starts. */
+  watch?(table: Table): void;
+}
+
+/** Those who wait in one room: seats with no opponent yet, and observers of the next match. */
+export class Lobby<Seat extends Candidate> {
+  readonly queue = new QueuePairing<Seat>();
+  observerAllowances: ObserverAllowances | undefined;
+  readonly #commits: GroupCommit;
+  readonly #waiters = new Set<Waiter>();
+  /** Chat that is on its way to just those who wait now. */
+  #unheard: ChatLine[] | undefined;
+
+  constructor(commits: GroupCommit) {
+    this.#commits = commits;
+  }
+
+  get isEmpty(): boolean {
+    return this.#waiters.size === 0;
+  }
+
+  add(waiter: Waiter): void {
+    this.#waiters.add(waiter);
+    this.#unheard = undefined;
+  }
+
+  remove(waiter: Waiter): void {
+    this.#waiters.delete(waiter);
+    this.#unheard = undefined;
+  }
+
+  /** Chat before a match reaches everyone who waits, and is not kept. Lines that come together leave together. */
+  announce(line: ChatLine): void {
+    this.#unheard ??= this.#sendSoon([]);
+    this.#unheard.push(line);
+  }
+
+  sendObserversTo(table: Table): void {
+    for (const waiter of this.#waiters) waiter.watch?.(table);
+  }
+
+  #sendSoon(lines: ChatLine[]): ChatLine[] {
+    const listeners = [...this.#waiters];
+    this.#commits.afterCommit(() => {
+      if (this.#unheard === lines) this.#unheard = undefined;
+      for (const { occupant } of listeners) occupant.overheard?.(lines);
+    });
+    return lines;
+  }
+}
