@@ -199,7 +199,8 @@ export class Connection implements Occupant, StreamListener, Expectation<ClientM
 
   /** The result has been written. A key keeps its seat until the player is known to have read that. */
   #tellEnd({ reason }: EndedEvent): void {
-    if (this.#seat?.id !== undefined) this.#receipt = new Receipt(this.#socket, () => this.#seat?.leave());
+    const mayHaveRead = this.#seat?.id !== undefined && !this.#socket.readableEnded;
+    if (mayHaveRead) this.#receipt = new Receipt(this.#socket, () => this.#seat?.leave());
     // Only after a win is there time for chat.
     if (reason !== "sunk") this.close();
   }
