@@ -18,12 +18,14 @@ async function playMatches(gateway, count) {
 }
 
 test.each([
-  ["has gone", (stdout) => stdout.destroy()],
-  ["has stopped reading", (stdout) => stdout.pause()],
-])("when the log's reader %s, play goes on and SIGTERM stops it cleanly", async (_, spoil) => {
+  ["has gone", (stdout) => stdout.destroy(), 30],
+  ["has gone unnoticed, as nothing has been logged since", (stdout) => stdout.destroy(), 0],
+  ["has stopped reading", (stdout) => stdout.pause(), 300],
+])("when the log's reader %s, play goes on and SIGTERM stops it cleanly", async (_, spoil, matches) => {
   const gateway = await gatewayProcess();
+  await gateway.says(/admin token/);
   spoil(gateway.child.stdout);
-  await playMatches(gateway, 300);
+  await playMatches(gateway, matches);
   gateway.child.kill("SIGTERM");
   expect(await once(gateway.child, "exit")).toEqual([0, null]);
   gateway.child.stdout.resume();
