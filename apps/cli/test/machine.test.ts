@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { expect, onTestFinished, test } from "vitest";
 import { clientsFor, scratch, unusedPort, WATER } from "../../gateway/test/rig.ts";
-import { BATTLESHIP, battleship, gatewayProcess } from "./run.ts";
+import { BATTLESHIP, battleship, gatewayProcess, start } from "./run.ts";
 
 /** Each of these logs a line of over 1 KiB. */
 async function playMatches(gateway, count) {
@@ -19,16 +19,23 @@ async function playMatches(gateway, count) {
 
 test.each([
   ["has gone", (stdout) => stdout.destroy(), 30],
-  ["has gone unnoticed, as nothing has been logged since", (stdout) => stdout.destroy(), 0],
   ["has stopped reading", (stdout) => stdout.pause(), 300],
 ])("when the log's reader %s, play goes on and SIGTERM stops it cleanly", async (_, spoil, matches) => {
   const gateway = await gatewayProcess();
-  await gateway.says(/admin token/);
   spoil(gateway.child.stdout);
   await playMatches(gateway, matches);
   gateway.child.kill("SIGTERM");
   expect(await once(gateway.child, "exit")).toEqual([0, null]);
   gateway.child.stdout.resume();
+});
+
+test.skipIf(process.platform === "win32")("so it does after `| head -3`, with nothing logged since", async () => {
+  const script = '{ "$@" & echo "pid $!" >&2; wait $!; echo "status $?" >&2; } | { head -3; exec <&-; echo gone; }';
+  const flags = ["--data", scratch(), "--tcp-port", 0, "--http-port", 0];
+  const shell = start("sh", ["-c", script, "sh", process.execPath, BATTLESHIP, "gateway", ...flags]);
+  await shell.says(/^gone/m);
+  process.kill(Number((await shell.says(/pid (\d+)/))[1]), "SIGTERM");
+  await shell.says(/status 0/);
 });
 
 test.skipIf(!existsSync("/dev/full"))("so it does when the log's disk is full", async () => {

@@ -58,6 +58,19 @@ describe("a shot", () => {
     expect(String(await socket.toArray())).toMatch(/\r\n\r\nhit=0$/);
   });
 
+  test("that is followed by a body with no length gets its own answer", async () => {
+    const { gateway, ada } = await match();
+    const reply = await raw(gateway.httpPort, `POST ${ada.path}?x=1&y=4 HTTP/1.1\r\n\r\nx=1&y=4`);
+    expect(reply).toMatch(/^HTTP\/1.1 200 .*\r\n\r\nhit=1$/s);
+  });
+
+  test("keeps its body when it is pipelined and its client then closes the sending half", async () => {
+    const { gateway, ada } = await match();
+    const socket = connect(gateway.httpPort, "127.0.0.1");
+    socket.end(`GET ${ada.path}state HTTP/1.1\r\n\r\nPOST ${ada.path} HTTP/1.1\r\nContent-Length: 7\r\n\r\nx=1&y=4`);
+    expect(String(Buffer.concat(await socket.toArray()))).toMatch(/\r\n\r\nhit=1$/);
+  });
+
   test("that is bad is refused at once, even off turn, and keeps the turn", async () => {
     const { http, ada, bob } = await match();
     await ada.fire(SHIPS[0]);

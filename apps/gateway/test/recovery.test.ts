@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
-import { FLEET, KEY, notice, raw, rig, SHIPS, studentServer, turn, useClocks, WATER } from "./rig.ts";
+import { FLEET, KEY, notice, raw, rig, SHIPS, studentServer, turn, unusedPort, useClocks, WATER } from "./rig.ts";
 
 const password = `xyzzy?key=${KEY}`;
 
@@ -123,6 +123,23 @@ describe.each(["cleanly", "crash"])("after a restart (%s)", (how) => {
       expect((await playing.fire(WATER[0])).status).toBe(200);
     },
   );
+
+  test("a finished seat that kept its port has no claim on its server", async () => {
+    const before = await rig();
+    const server = { port: await unusedPort() };
+    await (await before.seat({ server, port: true, vs: "random" })).leave();
+    const waiting = await before.seat({ server });
+    await before.restart(how);
+    expect((await waiting.state()).phase).toBe("waiting");
+  });
+
+  test("a walk-up match that can no longer be reached is aborted, not lost", async () => {
+    const before = await rig();
+    const rival = await before.seat();
+    await Promise.all([rival.fire(WATER[0]), before.http.post("/?x=1&y=1")]);
+    await before.restart(how, { publicUrl: new URL("https://games.example/") });
+    expect((await rival.state()).result).toMatchObject({ winner: null, reason: "aborted" });
+  });
 
   test("the walk-up seat is still at /", async () => {
     const before = await rig();

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { makeClientMessage } from "@battleship/tcp/wire";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { raw, rig, unusedPort, useClocks, WATER } from "./rig.ts";
+import { notice, raw, rig, turn, unusedPort, useClocks, WATER } from "./rig.ts";
 
 /** The most refusals that the gateway made in any one turn of the event loop. */
 async function mostRefusalsInATurn({ control }, total, cause) {
@@ -111,6 +111,17 @@ describe("memory: what is left unread is bounded", () => {
     }
     expect(await Promise.race(closed)).toBe(10);
   });
+});
+
+test("a waiting player who reads slowly misses some of a flood of chat, and keeps its seat", async () => {
+  const gateway = await rig({ limits: { chatBytes: 2 ** 30, chatBurst: 1e6 } });
+  const slow = await gateway.player("slow");
+  slow.socket.pause();
+  const loud = await gateway.hello("loud", { role: "observer" });
+  for (let line = 0; line < 300; line++) await Promise.all([loud.say("x".repeat(60_000)), loud.next()]);
+  await gateway.seat();
+  slow.socket.resume();
+  expect((await slow.until(({ tag }) => tag === "PlayerTurn")).slice(-2)).toEqual([notice(/left out/), turn(1)]);
 });
 
 describe("seat ports whose matches are over", () => {

@@ -1,6 +1,6 @@
 import type { Duplex } from "node:stream";
 import type { Batch, Hub, Watch } from "@battleship/hub";
-import { Deadline, type Network, turnToWrite } from "@battleship/sockets";
+import { Deadline, type Network, turnToWrite, writeLive } from "@battleship/sockets";
 import type { WebSocket } from "ws";
 import { Backlog } from "./backlog.ts";
 import { CLOSE } from "./close-codes.ts";
@@ -46,7 +46,7 @@ export class Spectator implements Recipient {
   receive(frame: Buffer, batches: readonly Batch[]): void {
     if (!this.#isOpen) return;
     if (!this.#catchingUp && this.#socket.writableLength + frame.length <= MOST_UNSENT_LIVE) {
-      this.#socket.write(frame);
+      writeLive(this.#services.network, this.#socket, this.#address, frame);
     } else {
       for (const batch of batches) this.#backlog.add(batch);
       this.#missedBytes += frame.length;

@@ -92,6 +92,8 @@ export interface Seating {
   readonly player: Player | undefined;
   /** What happened before, for a player who comes back or was recovered. */
   readonly past: Span | undefined;
+  /** Whether `past` has the ending. */
+  readonly isOver: boolean;
   /** A commit at a time. It completes when chat closes, shortly after the end. */
   readonly events: Observable<Batch>;
 }

@@ -7,6 +7,8 @@ const GATHER_MS = 2;
 const GATHER_MATCHES = 32;
 /** A commit that has been in flight for this long is not merely slow. */
 const STUCK_MS = 2000;
+/** A commit that takes longer than this holds players up. */
+const SLOW_MS = 250;
 
 /** A match in play, as far as a commit has to know it. */
 export interface EventSource {
@@ -56,6 +58,8 @@ export class GroupCommit {
   #group = new Group();
   #hasGrown = false;
   #since = 0;
+  #isInFlight = false;
+  #heldUpMs = 0;
 
   constructor(journal: Journal, onStepError: (error: unknown) => void) {
     this.#journal = journal;
@@ -66,7 +70,17 @@ export class GroupCommit {
   }
 
   get isStuck(): boolean {
-    return this.#state === "committing" && performance.now() - this.#since > STUCK_MS;
+    return this.#inFlightMs > STUCK_MS;
+  }
+
+  /** All the time so far that has been spent waiting for slow commits. */
+  get heldUpMs(): number {
+    const ms = this.#inFlightMs;
+    return this.#heldUpMs + (ms > SLOW_MS ? Math.round(ms) : 0);
+  }
+
+  get #inFlightMs(): number {
+    return this.#isInFlight ? performance.now() - this.#since : 0;
   }
 
   /** Takes the array over. */
@@ -133,13 +147,17 @@ export class GroupCommit {
     this.#state = "committing";
     if (group.hasChanges) {
       this.#since = performance.now();
+      this.#isInFlight = true;
       try {
         await this.#journal.commit(group.changes());
       } catch (error) {
         this.#state = "closed";
         return this.#fail(error);
       }
-      this.#commits.next({ seconds: (performance.now() - this.#since) / 1000, batches: group.batches });
+      const seconds = this.#inFlightMs / 1000;
+      this.#heldUpMs = this.heldUpMs;
+      this.#isInFlight = false;
+      this.#commits.next({ seconds, batches: group.batches });
     }
     this.#tell(group);
     if (this.#state !== "committing") return;

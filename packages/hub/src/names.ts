@@ -1,15 +1,21 @@
 import { GATEWAY_NAME, type Refusal, refuse } from "@battleship/core";
 import type { Limits } from "./limits.ts";
 
-/** Case, width, spacing and invisible characters aside, which do not make a name look like another. */
-function skeletonOf(name: string): string {
-  return name
-    .normalize("NFKC")
-    .toLowerCase()
-    .replaceAll(/[\s\p{Cc}\p{Default_Ignorable_Code_Point}]/gu, "");
+/** A name's letters and digits, without what does not make it look like another: case, width, accents and spacing. */
+function lettersOf(name: string): string[] {
+  const plain = name.normalize("NFKD").toLowerCase();
+  return [...plain.replaceAll(/[^\p{L}\p{N}]|\p{Default_Ignorable_Code_Point}/gu, "")];
 }
 
-const RESERVED = skeletonOf(GATEWAY_NAME);
+const RESERVED = lettersOf(GATEWAY_NAME);
+
+/** A letter of another script may look just like ours, so it counts as the same where some of the rest are. */
+function passesForGateway(name: string): boolean {
+  const letters = lettersOf(name);
+  const isSame = (letter: string, index: number): boolean => letter === RESERVED[index];
+  const mayBeSame = (letter: string, index: number): boolean => isSame(letter, index) || letter > "z";
+  return letters.length === RESERVED.length && letters.every(mayBeSame) && letters.filter(isSame).length > 2;
+}
 
 export function checkLength(what: string, text: string, { nameBytes }: Limits): Refusal<"name-too-long"> | undefined {
   if (Buffer.byteLength(text) <= nameBytes) return undefined;
@@ -18,6 +24,6 @@ export function checkLength(what: string, text: string, { nameBytes }: Limits): 
 
 export function checkName(name: string, limits: Limits): Refusal<"name-too-long" | "name-reserved"> | undefined {
   const tooLong = checkLength("name", name, limits);
-  if (tooLong || skeletonOf(name) !== RESERVED) return tooLong;
+  if (tooLong || !passesForGateway(name)) return tooLong;
   return refuse("name-reserved", `the name "${GATEWAY_NAME}" is kept for the gateway's own notices; choose another`);
 }

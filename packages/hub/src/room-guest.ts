@@ -11,7 +11,7 @@ export interface Venue {
 }
 
 const NOBODY: Occupant = {};
-const CHAT_CLOSED = refuse("ended", "the match is over and its chat has closed");
+export const CHAT_CLOSED = refuse("ended", "the match is over and its chat has closed");
 
 /** What observers and players have in common: a name, an adapter, and a voice wherever they are. */
 export abstract class RoomGuest<Host extends Services = Services> {

@@ -106,8 +106,8 @@ export class Room implements TableHost {
     const past: Span[] = [];
     // A match that is over is not shown, so neither is the chat that may still follow it.
     const over = new Set<string>();
-    for (const { view, past: span } of this.#tables) {
-      if (view.ended && view.ended.seq <= span.until) over.add(view.id);
+    for (const { view, isOver, past: span } of this.#tables) {
+      if (isOver) over.add(view.id);
       else if (span.until > 0) past.push(span);
     }
     this.#events ??= new Subject();

@@ -143,7 +143,9 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, Entrant, Tabl
     } else if (phase.name === "finished") {
       const { match, players, player } = phase;
       const past = { match, after: 0, until: Number.POSITIVE_INFINITY };
-      this.notify((occupant) => occupant.seated?.({ rules: this.rules, players, player, past, events: EMPTY }));
+      this.notify((occupant) =>
+        occupant.seated?.({ rules: this.rules, players, player, past, isOver: true, events: EMPTY }),
+      );
     }
   }
 

@@ -58,6 +58,7 @@ export class Table implements Match, EventSource {
   #lastPlayed: number;
   /** Times the turn, and after the end the chat. */
   #clock: Deadline;
+  #heldUpBefore: number;
   #isClosed = false;
 
   constructor(room: TableHost, { view, fleets }: Match, published: number) {
@@ -66,6 +67,7 @@ export class Table implements Match, EventSource {
     this.fleets = fleets;
     this.#published = published;
     this.#lastPlayed = view.seq;
+    this.#heldUpBefore = room.services.commits.heldUpMs;
     this.#clock = new Deadline(room.services.limits.turnMs, () => this.#timeOut());
   }
 
@@ -83,6 +85,11 @@ export class Table implements Match, EventSource {
     return { match: this.view.id, after: 0, until: this.#published };
   }
 
+  /** Whether the ending has been published. */
+  get isOver(): boolean {
+    return this.view.ended !== undefined && this.view.ended.seq <= this.#published;
+  }
+
   /** Whether chat is over too. */
   get isClosed(): boolean {
     return this.#isClosed;
@@ -90,7 +97,8 @@ export class Table implements Match, EventSource {
 
   seatingOf(player: Player | undefined): Seating {
     const { rules, players } = this.view;
-    return { rules, players, player, past: this.#published > 0 ? this.past : undefined, events: this.events };
+    const past = this.#published > 0 ? this.past : undefined;
+    return { rules, players, player, past, isOver: this.isOver, events: this.events };
   }
 
   seat(player: Player, seat: TablePlayer): void {
@@ -151,7 +159,10 @@ export class Table implements Match, EventSource {
 
   publish(batch: Batch): void {
     // A turn begins when its player can know of it, however long the commit took. Chat does not renew it.
-    if (this.#published < this.#lastPlayed) this.#clock.restart();
+    if (this.#published < this.#lastPlayed) {
+      this.#clock.restart();
+      this.#heldUpBefore = this.#room.services.commits.heldUpMs;
+    }
     this.#published += batch.length;
     this.#events.next(batch);
     this.#room.relay(batch);
@@ -160,6 +171,14 @@ export class Table implements Match, EventSource {
   #timeOut(): void {
     // The player has fired, and the next turn begins when that is published.
     if (this.#published < this.#lastPlayed) return;
+    // While the journal held every answer up, a player could not ask whose turn it was. That time is given back.
+    const owedMs = this.#room.services.commits.heldUpMs - this.#heldUpBefore;
+    this.#heldUpBefore += owedMs;
+    if (owedMs > 0) this.#clock.extend(owedMs);
+    else this.#forfeitOnTime();
+  }
+
+  #forfeitOnTime(): void {
     const { aimed, turn } = this.view;
     const seconds = this.#room.services.limits.turnMs / 1000;
     if (aimed) this.forfeit(opponentOf(turn), "timeout", `Its server took no shot within ${seconds} s.`);

@@ -52,6 +52,20 @@ describe("with a journal that commits late", () => {
     expect(world.endings()).toEqual(["timeout"]);
   });
 
+  test("a turn gets back the time in which its player could get no answer", async () => {
+    const { world, bob } = await match();
+    await world.advance(100_000);
+    bob.seat.say("this commit is held up");
+    await world.idle();
+    for (const ms of [200_000, 50_000]) await world.advance(ms);
+    await world.settle();
+    for (const ms of [150_000, 49_999]) await world.advance(ms).then(world.settle);
+    expect(world.endings()).toEqual([null]);
+    await world.advance(1);
+    await world.settle();
+    expect(world.endings()).toEqual(["timeout"]);
+  });
+
   test("chat's last seconds begin when the end is told", async () => {
     const { world, ada, bob } = await match();
     ada.seat.forfeit("resigned");
@@ -113,12 +127,21 @@ describe("pairing", () => {
   });
 });
 
-test.each(["Battleship gateway", " BATTLESHIP  Gateway\u200b", "Ｂattleship\0gateway"])(
-  "nobody may be called %j",
+test.each([
+  "Battleship gateway",
+  " BATTLESHIP  Gateway\u200b",
+  "Ｂattleship\0gateway",
+  "B\u0430ttleship gateway\u2800",
+])("nobody may be called %j", (name) => {
+  const { hub } = openWorld();
+  const request = { name, room: "", protocol: "tcp" };
+  expect([hub.sit(request).code, hub.observe(request).code]).toEqual(["name-reserved", "name-reserved"]);
+});
+
+test.each(["Battleship gateway 2", "Battleship", "Броненосецпотемкин".slice(0, 17)])(
+  "anyone may be called %j",
   (name) => {
-    const { hub } = openWorld();
-    const request = { name, room: "", protocol: "tcp" };
-    expect([hub.sit(request).code, hub.observe(request).code]).toEqual(["name-reserved", "name-reserved"]);
+    expect(openWorld().hub.sit({ name, room: "", protocol: "tcp" }).ok).toBe(true);
   },
 );
 

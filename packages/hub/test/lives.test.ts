@@ -144,7 +144,7 @@ function openClass() {
     async windDown() {
       for (const { seat } of lives)
         if (!seat.isLost && !["playing", "away", "ended"].includes(seat.phase)) seat.leave();
-      for (const ms of [0, 300_000, 5000]) {
+      for (const ms of [0, 300_000, 3_000_000, 5000]) {
         await world.advance(ms);
         await world.settle();
       }

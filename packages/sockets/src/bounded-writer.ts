@@ -1,6 +1,9 @@
 import type { Duplex } from "node:stream";
 import type { Network } from "./network.ts";
 
+/** The same news may go to a thousand readers, and writing more than this to each would be a long stall. */
+const LARGE_WRITE = 16 * 1024;
+
 /** The way out to one reader: history at the reader's pace, then live output up to a bound. */
 export class BoundedWriter {
   readonly #network: Pick<Network, "queue" | "unsent">;
@@ -30,7 +33,7 @@ export class BoundedWriter {
       this.#behindHistory.push(bytes);
       this.#behindBytes += bytes.length;
     } else {
-      this.#socket.write(bytes);
+      writeLive(this.#network, this.#socket, this.#address, bytes);
     }
     this.#noteUnsent();
     return true;
@@ -60,6 +63,15 @@ export class BoundedWriter {
   #noteUnsent(): void {
     this.#network.unsent.note(this.#socket, this.#address, this.#behindBytes);
   }
+}
+
+/** Writes at once, or if it is large in the reader's turn. Whatever is written meanwhile follows it. */
+export function writeLive({ queue }: Pick<Network, "queue">, socket: Duplex, address: string, bytes: Uint8Array): void {
+  if (bytes.length > LARGE_WRITE && !socket.writableCorked) {
+    socket.cork();
+    queue.turn(address, "large").then(() => socket.uncork());
+  }
+  socket.write(bytes);
 }
 
 /** Resolves when a page of history may be read and written: the reader has taken the last, and others had their turn. */

@@ -34,6 +34,12 @@ export class Deadline {
     this.#timer = setTimeout(this.#runLastStretch.bind(this), this.#ms - this.#lastStretchMs).unref();
   }
 
+  /** After an expiry, gives this much more time, once. */
+  extend(ms: number): void {
+    this.stop();
+    this.#runLastStretch(ms);
+  }
+
   stop(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
@@ -44,14 +50,14 @@ export class Deadline {
     return Math.min(LAST_STRETCH_MS, Math.floor(this.#ms / 2));
   }
 
-  #runLastStretch(): void {
-    const due = performance.now() + this.#lastStretchMs;
+  #runLastStretch(ms = this.#lastStretchMs): void {
+    const due = performance.now() + ms;
     const timer = setTimeout(() => {
       const wasStalled = performance.now() - due > STALL_MS;
       if (wasStalled && this.#stretches <= MOST_EXTENSIONS) this.#runLastStretch();
       // An immediate runs after the sockets have been read once more.
       else setImmediate(() => this.#timer === timer && this.#onExpiry());
-    }, this.#lastStretchMs).unref();
+    }, ms).unref();
     this.#timer = timer;
     this.#stretches++;
   }

@@ -1,5 +1,5 @@
 export { authorityOf, type Endpoint, isLoopback, isSameMachine, peerAddress } from "./address.ts";
-export { BoundedWriter, turnToWrite } from "./bounded-writer.ts";
+export { BoundedWriter, turnToWrite, writeLive } from "./bounded-writer.ts";
 export { ConnectionRegistry } from "./connection-registry.ts";
 export { Deadline } from "./deadline.ts";
 export { FairQueue, type Lane } from "./fair-queue.ts";

@@ -19,7 +19,9 @@ const SQL = {
   listEnded: `SELECT ${RECORD} FROM matches INDEXED BY matches_by_room WHERE ended_at IS NOT NULL AND ${LISTING}`,
   listLive: `SELECT ${RECORD} FROM matches INDEXED BY matches_by_end WHERE ended_at IS NULL AND ${LISTING}`,
   prune: "DELETE FROM matches WHERE n IN (SELECT n FROM matches WHERE ended_at < ? LIMIT ?)",
-  saveSeat: `INSERT INTO seats VALUES (?, (SELECT n FROM matches WHERE id = ?), ?, ?, ?)
+  // A seat whose match has been pruned is not written back.
+  saveSeat: `INSERT INTO seats SELECT ?, n, ?, ?, ? FROM (SELECT ? AS wanted) LEFT JOIN matches ON id = wanted
+    WHERE wanted IS NULL OR n IS NOT NULL
     ON CONFLICT (id) DO UPDATE
     SET match = excluded.match, active = excluded.active, record = excluded.record, checksum = excluded.checksum`,
   dropSeat: "DELETE FROM seats WHERE id = ?",
@@ -115,7 +117,7 @@ export class SqliteJournal implements Journal {
   }
 
   #saveSeat(record: SeatRecord, isActive: boolean): void {
-    this.#sql("saveSeat").run(record.id, record.match ?? null, Number(isActive), ...withChecksum(record));
+    this.#sql("saveSeat").run(record.id, Number(isActive), ...withChecksum(record), record.match ?? null);
   }
 
   #records<Stored>(query: keyof typeof SQL, ...values: (string | number | null)[]): Stored[] {

@@ -140,6 +140,11 @@ test("pruning takes old finished matches with their pages and seats, and nothing
     seats: [{ state: "retired", id: "seat", record: { id: "seat", match: "old" } }],
   });
   expect(journal.prune(100, 10)).toBe(1);
+  await journal.commit({
+    matches: [],
+    batches: [],
+    seats: [{ state: "retired", id: "seat", record: { id: "seat", match: "old" } }],
+  });
   expect([await journal.match("old"), await journal.seat("seat")]).toEqual([undefined, undefined]);
   expect(await journal.list({ room: "", limit: 9 })).toHaveLength(2);
   expect(sql(folder, "SELECT * FROM pages")).toHaveLength(1);

@@ -17,6 +17,10 @@ import {
   WireError,
 } from "./wire/index.ts";
 
+/** Chat before a match is not kept, so a reader this far behind misses some, where it would lose its seat. */
+const MOST_UNSENT_FOR_LOBBY = 1024 * 1024;
+const MISSED_CHAT = "missed-chat";
+
 /** What the gateway gives the CSE 132 adapter. */
 export interface TcpContext {
   readonly hub: Hub;
@@ -98,7 +102,8 @@ export class Connection implements Occupant, StreamListener, Expectation<ClientM
 
   overheard(lines: readonly ChatLine[]): void {
     if (this.#early) this.#early.add(lines);
-    else this.#write(encodeLines(lines));
+    else if (this.#socket.writableLength < MOST_UNSENT_FOR_LOBBY) this.#write(encodeLines(lines));
+    else if (this.#lastWarning !== MISSED_CHAT) this.#skipChat();
   }
 
   seated({ rules, players, player, past, events }: Seating): void {
@@ -199,10 +204,15 @@ export class Connection implements Occupant, StreamListener, Expectation<ClientM
 
   /** The result has been written. A key keeps its seat until the player is known to have read that. */
   #tellEnd({ reason }: EndedEvent): void {
-    const mayHaveRead = this.#seat?.id !== undefined && !this.#socket.readableEnded;
+    const mayHaveRead = this.#seat?.id !== undefined && this.#socket.writable;
     if (mayHaveRead) this.#receipt = new Receipt(this.#socket, () => this.#seat?.leave());
     // Only after a win is there time for chat.
     if (reason !== "sunk") this.close();
+  }
+
+  #skipChat(): void {
+    this.#lastWarning = MISSED_CHAT;
+    this.send(notice("There is more chat in this room than your connection takes, so some of it is left out."));
   }
 
   #stopHandshakeClock(): void {

@@ -1,4 +1,5 @@
 import type { Socket } from "node:net";
+import { Deadline } from "@battleship/sockets";
 import { type Parser, Reader } from "./wire/index.ts";
 
 /** With this much waiting to be parsed, the socket is paused. It is more than the longest message. */
@@ -87,9 +88,9 @@ export class MessageStream {
   /** Gives the next message with its bytes, or nothing at the close or the deadline. Rejects with a `WireError`. */
   next<Message>(parser: Parser<Message>, timeoutMs: number): Promise<{ message: Message; bytes: Buffer } | undefined> {
     return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => setImmediate(() => this.#onStop === stop && stop()), timeoutMs).unref();
+      const deadline = new Deadline(timeoutMs, () => stop());
       const finish = (): void => {
-        clearTimeout(timer);
+        deadline.stop();
         this.#onStop = undefined;
         this.hold();
       };

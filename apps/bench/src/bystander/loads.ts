@@ -84,6 +84,23 @@ function loudMatches(server: Server, room: string): () => Promise<unknown> {
   };
 }
 
+function lobbyChat(speakers: number, text: string): Load {
+  const password = `${DEFAULT_PASSWORD}?room=lobby&group=one`;
+  const lines = Buffer.concat(Array.from({ length: 200 }, () => makeClientMessage({ tag: "message", text })));
+  return async ({ tcpPort }) => {
+    await times(500, async () => (await open(tcpPort)).write(makeHello({ name: "eye", password, role: "observer" })));
+    const players = await times(speakers, async () => {
+      const socket = await open(tcpPort);
+      socket.write(Buffer.concat([makeHello({ name: "loud", password, role: "player" }), makePlacement(FLEET)]));
+      return socket;
+    });
+    return () => {
+      for (const socket of players) socket.write(lines);
+      return sleep(1000);
+    };
+  };
+}
+
 export const LOADS: Readonly<Record<string, Load>> = {
   "no load": async () => () => sleep(100),
 
@@ -127,22 +144,17 @@ export const LOADS: Readonly<Record<string, Load>> = {
 
   "loud matches, one after another": async (server) => loudMatches(server, "loud"),
 
-  async "200 waiting players that chat to 500 observers"({ tcpPort }) {
-    const lines = Buffer.concat(Array.from({ length: 200 }, () => makeClientMessage({ tag: "message", text: "" })));
-    await times(500, async () =>
-      (await open(tcpPort))
-        .resume()
-        .write(makeHello({ name: "eye", password: `${DEFAULT_PASSWORD}?room=lobby`, role: "observer" })),
-    );
-    const players = await times(200, async () => {
-      const socket = (await open(tcpPort)).resume();
-      const password = `${DEFAULT_PASSWORD}?room=lobby&group=one`;
-      socket.write(Buffer.concat([makeHello({ name: "loud", password, role: "player" }), makePlacement(FLEET)]));
-      return socket;
-    });
+  "200 waiting players that chat to 500 observers": lobbyChat(200, ""),
+  "40 that do so in lines of 1 KB": lobbyChat(40, "x".repeat(1000)),
+
+  async "100 long requests that trickle into a seat port"(server) {
+    const { port = 0 } = await takeSeat(urlOf(server), { port: true, room: "trickle" });
+    const sockets = await times(100, () => open(port));
+    let next = `POST / HTTP/1.1\r\n${"a: b\r\n".repeat(2500)}`;
     return () => {
-      for (const socket of players) socket.write(lines);
-      return sleep(1000);
+      for (const socket of sockets) socket.write(next);
+      next = "a: b\r\n";
+      return sleep(200);
     };
   },
 

@@ -1,4 +1,5 @@
 import { accept, checkLive, earlierShot, refuse, targetOf } from "@battleship/core";
+import { CHAT_CLOSED } from "@battleship/hub";
 import { refusalAnswer } from "../wire/answer.ts";
 import type { Found, HttpContext } from "./context.ts";
 import type { SeatAccess, SeatNotes } from "./seat-access.ts";
@@ -28,7 +29,7 @@ export async function readFinishedSeat(
     },
     awaitNews: async () => {},
     state: async () => stateOf(seat, [], undefined),
-    say: async () => refuse("ended", "the match is over and its chat has closed"),
+    say: async () => CHAT_CLOSED,
     resignOrLeave: () => hub.forgetSeat(id),
   });
 }

@@ -13,6 +13,8 @@ const LOBBY_LINES = 20;
 
 /** Who keeps track of the HTTP seats. */
 export interface SeatKeeper {
+  /** A seat from before a restart has a match that goes on. */
+  matchResumed(seat: HttpSeat): void;
   matchEnded(seat: HttpSeat): void;
   seatGone(seat: HttpSeat): void;
 }
@@ -71,6 +73,8 @@ export class HttpSeat implements Occupant, SeatAccess {
     this.#lobbyChat = [];
     this.#remote = this.notes.server && new RemoteBoard(this.#context, this.seat, this.notes.server, seating);
     this.#wake();
+    if (seating.isOver) this.#end();
+    else if (seating.past) this.#keeper.matchResumed(this);
     seating.events.subscribe({ next: (batch) => this.#hear(batch), complete: () => this.#finish() });
   }
 
@@ -172,7 +176,10 @@ export class HttpSeat implements Occupant, SeatAccess {
 
   #hear(batch: Batch): void {
     this.#remote?.hear(batch);
-    if (this.#stage !== "playing" || !batch.some(({ type }) => type === "ended")) return;
+    if (this.#stage === "playing" && batch.some(({ type }) => type === "ended")) this.#end();
+  }
+
+  #end(): void {
     this.#stage = "ended";
     this.#keeper.matchEnded(this);
   }
@@ -180,7 +187,6 @@ export class HttpSeat implements Occupant, SeatAccess {
   /** After the match, only a seat that is reached without its URL stays in memory. */
   #finish(): void {
     if (this.#stage === "gone") return;
-    if (this.#stage === "playing") this.#keeper.matchEnded(this);
     this.#stage = "finished";
     this.#remote = undefined;
     const { walkUpAfterEndMs, seatPortAfterEndMs, afterglowMs } = this.#context.hub.limits;

@@ -82,12 +82,13 @@ export class RemoteBoard {
   async #deliver(cell: Cell, board: Board, shape: ShapeName, hasAnsweredBefore: boolean): Promise<Reply | undefined> {
     const { host, port } = this.#server;
     const deadlineMs = this.#context.hub.limits.remoteReplyMs;
+    const waitForShare = (): Promise<void> => this.#context.network.queue.turn(host, "large");
     for (let tries = 0; !this.#isOver; tries++) {
       // Students' servers listen on IPv4, whichever loopback address their client joined from.
       const server = { host: host === "::1" && tries % 2 === 0 ? "127.0.0.1" : host, port };
       const called = isOwnPort(this.#context, port)
         ? refuse("unreachable", "the gateway itself now has that port")
-        : await fireAt({ server, deadlineMs }, shape, cell, board);
+        : await fireAt({ server, deadlineMs, waitForShare }, shape, cell, board);
       this.trouble = called.ok ? undefined : explainUnreachable(port, called.message, hasAnsweredBefore);
       if (called.ok) return called.value;
       await sleep(Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** tries), undefined, { ref: false });

@@ -1,5 +1,6 @@
 import { lookup } from "node:dns/promises";
 import { isIP } from "node:net";
+import { networkInterfaces } from "node:os";
 import { accept, refuse } from "@battleship/core";
 import { isLoopback } from "@battleship/sockets";
 import type { Request } from "express";
@@ -50,7 +51,10 @@ export function isOwnPort({ network, seatPorts }: HttpContext, port: number): bo
 
 /** The same text for all ways of naming one server. */
 export function identityOf(server: RemoteServer): string {
-  return `${isOnThisMachine(server) ? "localhost" : (server.address ?? server.host.toLowerCase())} ${server.port}`;
+  const address = server.address ?? server.host.toLowerCase();
+  const isOwn = (): boolean =>
+    Object.values(networkInterfaces()).some((all) => all?.some((one) => !one.internal && one.address === address));
+  return `${isOnThisMachine(server) || isOwn() ? "localhost" : address} ${server.port}`;
 }
 
 function isOnThisMachine({ host, address = host }: RemoteServer): boolean {

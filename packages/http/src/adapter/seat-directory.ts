@@ -85,6 +85,10 @@ export class SeatDirectory implements SeatKeeper {
     await Promise.all(this.#reopening.splice(0));
   }
 
+  matchResumed(seat: HttpSeat): void {
+    this.#claimServer(seat);
+  }
+
   matchEnded(seat: HttpSeat): void {
     this.#releaseServer(seat);
     this.#ports.matchEnded(seat);
@@ -134,8 +138,11 @@ export class SeatDirectory implements SeatKeeper {
     const seat = new HttpSeat(this.#context, this, recovered);
     const { port, isWalkUp } = seat.notes;
     const isCutOff = (isWalkUp && !this.#context.hasWalkUp) || !isClassic(recovered.rules);
-    const isRival = this.#claimServer(seat) !== undefined && !recovered.hasMatch;
-    if (isCutOff || isRival) return void seat.giveUp();
+    if (isCutOff) recovered.abort(`The gateway restarted with settings under which ${recovered.name} cannot play.`);
+    if (isCutOff || (!recovered.hasMatch && this.#claimServer(seat))) {
+      seat.giveUp();
+      return;
+    }
     if (isWalkUp) this.#walkUp = seat;
     if (port) this.#reopening.push(this.#ports.reopen(seat, port));
     seat.beginWaiting();

@@ -118,6 +118,7 @@ export class SeatPorts {
         const found = await this.#openSeat(seat, peerAddress(socket));
         return found.ok ? accept(positionOf(await found.value.state(peerAddress(socket)))) : found;
       },
+      waitForShare: (address) => network.queue.turn(address, "large"),
       onRefusal: ({ code }) => hub.countRefusal("http", code),
       onError,
     });

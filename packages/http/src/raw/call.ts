@@ -5,7 +5,7 @@ import { authorityOf, causeOf, Deadline, type Endpoint, hangUp } from "@battlesh
 import { splitMessage } from "../wire/message.ts";
 import { type FiredShot, type Reply, readReply } from "../wire/reply.ts";
 import { makeRequest, type PlainRequest, type ShapeName, shapeShot } from "../wire/shapes.ts";
-import { type Collected, collect } from "./collect.ts";
+import { type Collected, type Collecting, collect } from "./collect.ts";
 
 export const MAX_REPLY_BYTES = 64 * 1024;
 const CONNECT_MS = 10_000;
@@ -15,6 +15,7 @@ const PAUSE_MS = 1000;
 export interface Call {
   readonly server: Endpoint;
   readonly deadlineMs: number;
+  readonly waitForShare?: Collecting["waitForShare"];
 }
 
 /**
@@ -22,7 +23,7 @@ export interface Call {
  * students' servers. A refusal means that nothing was sent.
  */
 export async function exchange(
-  { server, deadlineMs }: Call,
+  { server, deadlineMs, waitForShare }: Call,
   request: PlainRequest,
   isUnderstood: (text: string) => boolean,
   maxBytes = MAX_REPLY_BYTES,
@@ -40,6 +41,7 @@ export async function exchange(
   const reply = await collect(socket, {
     maxBytes,
     deadlineMs,
+    waitForShare,
     patienceMs(text) {
       const { framing, hasBlankLine } = splitMessage(text);
       const isWhole = framing === "whole" && hasBlankLine;

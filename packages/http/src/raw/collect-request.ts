@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import { headerOf, type LooseMessage, splitMessage } from "../wire/message.ts";
 import { findShot, MAX_BODY_BYTES } from "../wire/shot.ts";
-import { type Collected, collect } from "./collect.ts";
+import { type Collected, type Collecting, collect } from "./collect.ts";
 
 const MAX_HEAD_BYTES = 16 * 1024;
 const SHORT_PAUSE_MS = 150;
@@ -9,11 +9,16 @@ const LONG_PAUSE_MS = 1000;
 const UNTIL_DEADLINE = Number.POSITIVE_INFINITY;
 
 /** Reads one request from a client that Node's own parser might refuse. */
-export function collectRequest(socket: Socket, deadlineMs: number): Promise<Collected> {
+export function collectRequest(
+  socket: Socket,
+  deadlineMs: number,
+  waitForShare?: Collecting["waitForShare"],
+): Promise<Collected> {
   let wasToldToGoOn = false;
   return collect(socket, {
     maxBytes: MAX_HEAD_BYTES + MAX_BODY_BYTES,
     deadlineMs,
+    waitForShare,
     patienceMs(text) {
       const message = splitMessage(text);
       const wantsGoAhead = message.hasBlankLine && message.framing === "short" && headerOf(message, "expect");

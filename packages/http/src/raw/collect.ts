@@ -11,17 +11,22 @@ export interface Collecting {
   readonly deadlineMs: number;
   /** How much more silence would show that this is all: 0 if it surely is, Infinity if it surely is not. */
   patienceMs(text: string): number;
+  /** On a server that others share, a long text is looked at only after this resolves. */
+  readonly waitForShare?: (() => Promise<void>) | undefined;
 }
 
 /** Past this many pieces the text is judged only in a pause, so that a trickle costs linear time. */
 const EAGER_PIECES = 512;
 const PAUSE_MS = 20;
+const LONG_TEXT = 1024;
 
 /** Reads one message from a peer whose framing cannot be trusted. */
-export function collect(socket: Socket, { maxBytes, deadlineMs, patienceMs }: Collecting): Promise<Collected> {
+export function collect(socket: Socket, collecting: Collecting): Promise<Collected> {
+  const { maxBytes, deadlineMs, patienceMs, waitForShare } = collecting;
   return new Promise((resolve) => {
     let text = "";
     let pieces = 0;
+    let state: "reading" | "queued" | "finished" = "reading";
     let silence: Deadline | undefined;
     const deadline = new Deadline(deadlineMs, () => finish("deadline"));
 
@@ -29,12 +34,22 @@ export function collect(socket: Socket, { maxBytes, deadlineMs, patienceMs }: Co
       deadline.stop();
       silence?.stop();
       socket.off("data", receive).off("end", closed).off("close", closed);
-      resolve({ text, end });
+      state = "finished";
+      if (waitForShare && text.length > LONG_TEXT) waitForShare().then(() => resolve({ text, end }));
+      else resolve({ text, end });
     }
     function closed(): void {
       finish("closed");
     }
-    function judge(): void {
+    async function judge(): Promise<void> {
+      if (waitForShare && text.length > LONG_TEXT) {
+        if (state === "queued") return;
+        state = "queued";
+        await waitForShare();
+        if (state !== "queued") return;
+        state = "reading";
+      }
+      silence?.stop();
       const patience = patienceMs(text);
       if (patience === 0) finish("enough");
       else if (patience < deadlineMs) silence = new Deadline(patience, () => finish("enough"));

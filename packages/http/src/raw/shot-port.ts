@@ -12,6 +12,7 @@ import {
   refusalAnswer,
   serializeAnswer,
   TOO_LARGE,
+  tooSlow,
 } from "../wire/answer.ts";
 import { headerOf, type LooseMessage, splitMessage } from "../wire/message.ts";
 import { findShot } from "../wire/shot.ts";
@@ -28,6 +29,8 @@ export interface ShotPortOwner {
   /** Calls `send` once. If `socket` ends before that, the client has hung up. */
   shoot(cell: Cell, socket: Socket, send: (answer: Answer) => void): void;
   position(socket: Socket): Promise<Result<Position, HttpRefusal["code"]>>;
+  /** On a gateway, a long request is parsed only after this resolves. */
+  waitForShare?(address: string): Promise<void>;
   onRefusal?(refusal: HttpRefusal): void;
   onError(error: unknown): void;
 }
@@ -46,7 +49,9 @@ export function makeShotPort(owner: ShotPortOwner): Server {
 }
 
 async function serve(owner: ShotPortOwner, socket: Socket): Promise<void> {
-  const { text, end } = await collectRequest(socket, owner.requestMs);
+  const { text, end } = await collectRequest(socket, owner.requestMs, async () =>
+    owner.waitForShare?.(peerAddress(socket)),
+  );
   if (text === "" && end === "closed") return hangUp(socket);
   // Reading on is how a hang-up gets noticed while a shot is held.
   socket.resume();
@@ -92,7 +97,7 @@ function checkSize(
   end: Collected["end"],
 ): HttpRefusal | undefined {
   if (end === "too-large" || isTooLarge(message)) return TOO_LARGE;
-  if (end === "deadline") return refuse("timeout", `no whole request came within ${requestMs / 1000} s`);
+  if (end === "deadline") return tooSlow(requestMs);
   const isCutOff = end === "closed" && message.framing === "short";
   return isCutOff ? refuse("bad-request", "the request ended before the length that it declares") : undefined;
 }

@@ -1,18 +1,23 @@
 import { refuse } from "@battleship/core";
-import express, { type ErrorRequestHandler, type Request, type RequestHandler, type Response } from "express";
+import type { ErrorRequestHandler, Request, RequestHandler, Response } from "express";
+import readRawBody from "raw-body";
 import { type Answer, errorAnswer, type HttpRefusal, refusalAnswer, TOO_LARGE } from "../wire/answer.ts";
 import { MAX_BODY_BYTES, parseShot, type ShotReading } from "../wire/shot.ts";
 
 export type Deny = (request: Request, response: Response, refusal: HttpRefusal) => void;
 
-const rawBody = express.raw({ type: () => true, limit: MAX_BODY_BYTES, inflate: false });
 const decoder = new TextDecoder();
 
-/** Takes a body of any content type. Most shots have none, and skip the parser's cost. */
-export const readBody: RequestHandler = (request, response, next) => {
-  const { "content-length": length = "0", "transfer-encoding": encoding } = request.headers;
-  if (length === "0" && !encoding) next();
-  else rawBody(request, response, next);
+/** Takes a body of any content type. Express's own reader would skip it once its client has closed the sending half. */
+export const readBody: RequestHandler = (request, _response, next) => {
+  const { "content-length": length, "transfer-encoding": encoding } = request.headers;
+  if ((length ?? "0") === "0" && !encoding) return next();
+  readRawBody(request, { length, limit: MAX_BODY_BYTES }, (error, body) => {
+    request.body = body;
+    // The rest of a body that is too large has to be read before the connection can be used again.
+    if (error) request.resume();
+    next(error);
+  });
 };
 
 function bodyOf(request: Request): string {

@@ -4,7 +4,7 @@ import type { Duplex } from "node:stream";
 import { refuse } from "@battleship/core";
 import { codeOf, Deadline, type FairQueue, hangUp } from "@battleship/sockets";
 import express, { type Express } from "express";
-import { type HttpRefusal, refusalAnswer, serializeAnswer } from "../wire/answer.ts";
+import { type HttpRefusal, refusalAnswer, serializeAnswer, tooSlow } from "../wire/answer.ts";
 import { oneAtATime } from "./pipelining.ts";
 
 export interface ServerOptions {
@@ -18,7 +18,8 @@ export interface ServerOptions {
 }
 
 const LATEST_REQUEST = Symbol("the request that a connection is reading, or read last");
-type Connection = Duplex & { [LATEST_REQUEST]?: IncomingMessage };
+const IS_CLOSING = Symbol("whether a connection has sent what is not HTTP");
+type Connection = Duplex & { [LATEST_REQUEST]?: IncomingMessage & { res?: ServerResponse }; [IS_CLOSING]?: boolean };
 
 export function makeApp(): Express {
   return express().disable("x-powered-by").disable("etag");
@@ -64,16 +65,28 @@ export function makeHttpServer(app: Express, { requestMs, idleMs, hint, queue }:
     oneAtATime(app, queue),
   );
   server.on("clientError", (error, socket: Connection) => {
-    if (codeOf(error) !== "ERR_HTTP_REQUEST_TIMEOUT") return turnAway(socket, explain(error, hint));
-    const answered = socket[LATEST_REQUEST]?.complete && socket[LATEST_REQUEST];
-    const late = refuse("timeout", `no whole request came within ${requestMs / 1000} s`);
-    new Deadline(lastTenthMs, () => {
-      const request = socket[LATEST_REQUEST];
-      if (!request?.complete || request === answered) turnAway(socket, late);
-    });
+    if (codeOf(error) === "ERR_HTTP_REQUEST_TIMEOUT") turnAwayIfStillLate(socket, lastTenthMs, tooSlow(requestMs));
+    else turnAwayAfterAnswer(socket, explain(error, hint));
   });
   // An answer waits for the journal, and a client may have closed its sending half by then.
   return Object.assign(server, { httpAllowHalfOpen: true });
+}
+
+function turnAwayIfStillLate(socket: Connection, graceMs: number, refusal: HttpRefusal): void {
+  const answered = socket[LATEST_REQUEST]?.complete && socket[LATEST_REQUEST];
+  new Deadline(graceMs, () => {
+    const request = socket[LATEST_REQUEST];
+    if (!request?.complete || request === answered) turnAway(socket, refusal);
+  });
+}
+
+/** Bad bytes after a whole request, such as a body with no length, must not be taken for the answer to its shot. */
+function turnAwayAfterAnswer(socket: Connection, refusal: HttpRefusal): void {
+  const request = socket[LATEST_REQUEST];
+  const pending = request?.complete && !request.res?.writableEnded && request.res;
+  if (!pending) turnAway(socket, refusal);
+  else if (!socket[IS_CLOSING]) pending.once("close", () => hangUp(socket));
+  socket[IS_CLOSING] = true;
 }
 
 function turnAway(socket: Duplex, refusal: HttpRefusal): void {

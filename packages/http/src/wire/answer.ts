@@ -58,6 +58,10 @@ export const FOREIGN_PAGE = refuse("foreign-page", "a page of another site may n
 export const FOREIGN_HOST = refuse("foreign-host", "the Host header names another site; use localhost");
 export const TOO_LARGE = refuse("too-large", `a request's body is at most ${MAX_BODY_BYTES} bytes`);
 
+export function tooSlow(requestMs: number): HttpRefusal {
+  return refuse("timeout", `no whole request came within ${requestMs / 1000} s`);
+}
+
 const TEXT = "text/plain; charset=utf-8";
 
 /** What HTTP demands beside some statuses. */

@@ -60,6 +60,15 @@ test.each([
   [ok("hit=1", "X-Cache-Status: MISS\r\n"), "hit"],
   [ok("Water. Ships hit: 1"), "unreadable"],
   [ok("{'hit=': 5, 'sink=': 7}"), "unreadable"],
+  [ok("hit 0 sink=D"), "unreadable"],
+  [ok("{'hit=': 0, 'sink': 'D'}"), "unreadable"],
+  [ok("No hit. Sunk: D"), "unreadable"],
+  [ok("You missed. Sunk: Destroyer"), "miss"],
+  [ok("You missed! Hit: 1"), "unreadable"],
+  [ok("Hit! Sunk: D"), "sunk4"],
+  [ok('{"result": "water", "sunk": 1}'), "miss"],
+  [ok('{"no hit": true}'), "unreadable"],
+  [ok("<td>hit</td><td></td><td>sink</td><td></td>"), "unreadable"],
   [ok("hit=&sink="), "unreadable"],
   [ok('{"hit": ""}'), "unreadable"],
   [ok("You sank my Submarine"), "sunk3"],
@@ -161,16 +170,20 @@ test("a reply that is built from a known result is read rightly or is unreadable
     names: fc.shuffledSubarray(["sink", "miss", "x", "y", "win", "was_hit"]),
     hitAt: fc.nat(6),
     layout: fc.constantFrom(...layouts),
+    // Many servers go on naming their last sink, and not always in the layout of the rest.
+    staleSink: fc.constantFrom("", "", " sink=D", "&sunk=1"),
     place: fc.constantFrom(ok, (text) => `HTTP/1.0 200 ${text}\r\n\r\n`),
   });
   let readable = 0;
   fc.assert(
-    fc.property(replies, ({ isHit, cell, hitsLeft, spelling: [no, yes], names, hitAt, layout, place }) => {
+    fc.property(replies, ({ isHit, cell, hitsLeft, spelling: [no, yes], names, hitAt, layout, staleSink, place }) => {
       const values = { hit: isHit ? yes : no, miss: isHit ? no : yes, x: cell.col, y: cell.row };
-      const text = place(layout(names.toSpliced(hitAt, 0, "hit").map((name) => [name, values[name] ?? no])));
+      const text = place(
+        layout(names.toSpliced(hitAt, 0, "hit").map((name) => [name, values[name] ?? no])) + staleSink,
+      );
       const told = read(text, hitsLeft, cell);
       if (told !== "unreadable") readable++;
-      expect([isHit ? "hit" : "miss", "unreadable"], text).toContain(told);
+      expect([isHit ? "hit" : "miss", "unreadable"], text).toContain(told.replace(/sunk.*/, "hit"));
     }),
     { seed: 11, numRuns: 15_000 },
   );

@@ -23,6 +23,8 @@ export interface FiredShot {
 }
 
 const STATUS_LINE = /HTTP\/\d(?:\.\d)?[ \t]+(\d{3})/gi;
+/** An empty value in a table, which must not vanish with the markup and leave its name to be read as a word. */
+const EMPTY_CELL = /<td\b[^<>]*>\s*<\/td>/gi;
 /** Anything longer is a page, in which "hit" may be a legend. */
 const SENTENCE_LENGTH = 200;
 
@@ -59,9 +61,11 @@ function findResult(text: string, sentence: string, cell: Cell): Result<Outcome,
   if (!fields.ok) return fields;
   const prose = withoutFields(sentence);
   const words = wordsIn(prose);
-  // Beside fields, prose can only raise a doubt.
-  const doubts = words.includes("miss") ? [{ isHit: false }] : [];
-  const spoken = fields.value.length > 0 ? accept(doubts) : statementsInProse(prose, cell);
+  // Beside a field that says hit or miss, prose can only raise a doubt. A sink field is too often stale for that.
+  const doubts = words.some((word) => /^miss(ed)?$/.test(word)) ? [{ isHit: false }] : [];
+  const spoken = fields.value.some((statement) => "isHit" in statement)
+    ? accept(doubts)
+    : statementsInProse(prose, cell);
   return spoken.ok ? combine([...fields.value, ...spoken.value], words) : spoken;
 }
 
@@ -88,7 +92,9 @@ function refusalAmong(statuses: readonly number[]): number | undefined {
 /** All of the reply, for its fields; and the reason phrase and the body as a person would read them. */
 function wordsOf({ startLine, headers, body }: LooseMessage): { all: string; sentence: string } {
   const plain = (...parts: string[]): string => percentDecode(parts.join("\n").replaceAll(STATUS_LINE, "\n"));
-  const sentence = plain(startLine, body).replaceAll(/(<[^<>]*>|\s)+/g, " ");
+  const sentence = plain(startLine, body)
+    .replaceAll(EMPTY_CELL, " ? ")
+    .replaceAll(/(<[^<>]*>|\s)+/g, " ");
   const all = plain(startLine, ...headers.map(([name, value]) => `${name}: ${value}`), body);
   return { all, sentence: sentence.length <= SENTENCE_LENGTH ? sentence : "" };
 }

@@ -4,7 +4,7 @@ import { type Statement, shipNamed, statementsOfWord } from "./statement.ts";
 /** `hit=1`, `Hit: true`, `"sunk": "D"`, `<miss>1`, `result=hit`. */
 const FIELD = new RegExp(
   [
-    /(?<prefix>(?:ships?|total|already|last|cache)[ -]|[a-z_]{0,20}?)/,
+    /(?<prefix>(?:ships?|total|already|last|cache|not?)[ -]|[a-z_]{0,20}?)/,
     /(?<name>hit|miss|s[iua]nk|result|outcome|status|response|message)(?:[_ -]?ship)?/,
     /["']?[ \t]{0,4}(?<separator>[=:>])[ \t]{0,4}(?:b?["']|\[["']?){0,2}/,
     // A value stops where the next field is glued on, and is never the name of one, as in `Result: hit=0`.
@@ -71,6 +71,6 @@ function statementsOfField(field: Field): Result<Statement[], "ambiguous"> {
     if (!YES.test(value) && !NO.test(value)) return refuse("ambiguous", `its ${name} field is neither 0 nor 1`);
     return accept([{ isHit: YES.test(value) === (name === "hit") }]);
   }
-  if (topicOf(field) !== "sink") return accept(statementsOfWord(value));
+  if (topicOf(field) !== "sink") return accept(statementsOfWord(/^water$/i.test(value) ? "miss" : value));
   return accept(YES.test(value) || shipNamed(value) !== undefined ? [{ sunk: shipNamed(value) }] : []);
 }

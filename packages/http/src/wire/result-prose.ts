@@ -30,9 +30,8 @@ export function statementsInProse(sentence: string, cell: Cell): Result<Statemen
   const isContradicted =
     words.some((word) => word.startsWith("miss")) && statements.some((statement) => "sunk" in statement);
   const isClear = words.every(isPlain) && !FIELD_NAME.test(prose) && !isContradicted;
-  return isClear || statements.length === 0
-    ? accept(statements)
-    : refuse("ambiguous", "its words could mean a hit or a miss");
+  const saysNothing = statements.length === 0 && !/hit|miss/i.test(prose);
+  return isClear || saysNothing ? accept(statements) : refuse("ambiguous", "its words could mean a hit or a miss");
 }
 
 export function announcesWin(sentence: string, cell: Cell): boolean {
