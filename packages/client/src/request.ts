@@ -26,14 +26,27 @@ export function urlAt(base: string | URL, path: string, query: Record<string, st
   return url;
 }
 
+/** A gateway begins its answer far sooner than this, unless it was asked to wait. */
+export const ANSWER_MS = 10_000;
+
+export interface Asking extends RequestInit {
+  /** How long the answer may take to begin. Without it, there is no limit. */
+  readonly answerMs?: number;
+}
+
 /** Gives the body of a success. Throws a `GatewayError` for a refusal, and an `Error` if nothing answers. */
-export async function request(url: URL, init: RequestInit = {}): Promise<string> {
+export async function request(url: URL, { answerMs, ...init }: Asking = {}): Promise<string> {
+  const late = new AbortController();
+  const clock = answerMs === undefined ? undefined : setTimeout(() => late.abort(), answerMs);
+  const signal = init.signal ? AbortSignal.any([init.signal, late.signal]) : late.signal;
   let response: Response;
   let text: string;
   try {
-    response = await fetch(url, init);
+    response = await fetch(url, { ...init, signal }).finally(() => clearTimeout(clock));
     text = await response.text();
   } catch (error) {
+    if (late.signal.aborted)
+      throw new Error(`${url.origin} does not answer HTTP. Check the port: a gateway has another one for CSE 132.`);
     const cause =
       error instanceof Error && error.cause instanceof Error ? ` (${error.cause.message || "refused"})` : "";
     throw new Error(`cannot reach the gateway at ${url.origin}${cause}. Check the URL, and that it is running.`, {
@@ -50,8 +63,8 @@ export async function request(url: URL, init: RequestInit = {}): Promise<string>
   throw new GatewayError(response, code ?? "unknown", message);
 }
 
-export async function requestJson<Body>(url: URL, init?: RequestInit): Promise<Body> {
-  return JSON.parse(await request(url, init));
+export async function requestJson<Body>(url: URL, init?: Asking): Promise<Body> {
+  return JSON.parse(await request(url, { answerMs: ANSWER_MS, ...init }));
 }
 
 /** Whether trying again may help: nothing answered, or the gateway is restarting. */

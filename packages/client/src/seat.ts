@@ -1,6 +1,6 @@
 import type { Cell, Outcome, Player } from "@battleship/core";
 import { formOf, parseResult, type SeatOptions, type SeatState, type SeatTicket } from "@battleship/http/contract";
-import { backoffMs, GatewayError, isTransient, request, requestJson, urlAt } from "./request.ts";
+import { ANSWER_MS, backoffMs, GatewayError, isTransient, request, requestJson, urlAt } from "./request.ts";
 
 /** How long a seat waits for a gateway that has gone away. */
 const PATIENCE_MS = 60_000;
@@ -87,7 +87,10 @@ async function askIfPaired(
   onState?: (state: SeatState) => void,
   signal?: AbortSignal,
 ): Promise<{ match: string; player: Player } | undefined> {
-  const state = await requestJson<SeatState>(urlAt(url, "state", { wait: POLL_SECONDS }), { signal });
+  const state = await requestJson<SeatState>(urlAt(url, "state", { wait: POLL_SECONDS }), {
+    signal,
+    answerMs: POLL_SECONDS * 1000 + ANSWER_MS,
+  });
   if (state.match && state.player) return { match: state.match, player: state.player };
   onState?.(state);
   return undefined;

@@ -28,12 +28,16 @@ export function causeOf(error: unknown): string {
 /** A whole class may connect in the same instant. */
 const BACKLOG = 4096;
 
+const AIRPLAY_PORT = 5000;
+const AIRPLAY = " (on macOS, AirPlay Receiver keeps it unless you turn that off)";
+
 /** Starts a server and gives its port. With no host it listens on every interface. */
 export async function listen(server: Server, port: number, host: string | undefined, mend: string): Promise<number> {
   try {
     await once(server.listen({ port, host, backlog: BACKLOG }), "listening");
   } catch (error) {
-    throw new Error(`cannot listen on ${host ?? "this machine"}, port ${port}: ${causeOf(error)}. ${mend}`, {
+    const hint = port === AIRPLAY_PORT && codeOf(error) === "EADDRINUSE" ? AIRPLAY : "";
+    throw new Error(`cannot listen on ${host ?? "this machine"}, port ${port}: ${causeOf(error)}${hint}. ${mend}`, {
       cause: error,
     });
   }
