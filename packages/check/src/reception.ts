@@ -1,9 +1,9 @@
 import { on } from "node:events";
 import { createServer, type Socket } from "node:net";
+import type { RunningProgram } from "@battleship/programs";
 import { listen } from "@battleship/sockets";
 import { Absent } from "./findings.ts";
 import type { CheckOptions } from "./options.ts";
-import type { RunningProgram } from "./running-program.ts";
 
 /** A port on which a student's client is awaited. */
 export interface Reception {

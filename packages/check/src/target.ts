@@ -1,21 +1,20 @@
-import { copyFileSync, rmSync } from "node:fs";
-import { createServer } from "node:net";
-import { basename, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Result } from "@battleship/core";
-import { authorityOf, type Endpoint, listen } from "@battleship/sockets";
+import { freePort, OWN_BOARD_FILE, type RunningProgram, Scratch } from "@battleship/programs";
+import { authorityOf, type Endpoint } from "@battleship/sockets";
 import { Absent } from "./findings.ts";
 import type { CheckOptions } from "./options.ts";
-import { RunningProgram } from "./running-program.ts";
 
 const RETRY_MS = 50;
 const SETTLE_MS = 100;
-const BOARD_FILE = "own_board.txt";
 
 /** The server under test: one that is already running, or fresh copies of it. */
 export class Target {
   endpoint: Endpoint;
   readonly #options: CheckOptions;
+  #scratch: Scratch | undefined;
   #copy: RunningProgram | undefined;
   #isStarting = false;
   #wasReached = false;
@@ -40,13 +39,13 @@ export class Target {
     // A program that does not set SO_REUSEADDR cannot have the same port twice in a minute.
     const wanted = run.includes("{port}") ? 0 : address.port;
     await this.stop();
-    this.endpoint = { ...address, port: await freePort(wanted) };
-    this.#copy = new RunningProgram();
-    for (const name of board ? [BOARD_FILE, basename(board)] : []) {
-      rmSync(join(this.#copy.folder, name), { force: true });
-      copyFileSync(board ?? "", join(this.#copy.folder, name));
-    }
-    this.#copy.start(run, { ...this.endpoint, board: BOARD_FILE });
+    this.endpoint = {
+      ...address,
+      port: await freePort(wanted, "--run starts the server itself, so stop yours first."),
+    };
+    this.#scratch = new Scratch(".");
+    if (board) for (const name of [OWN_BOARD_FILE, basename(board)]) this.#scratch.write(name, readFileSync(board));
+    this.#copy = this.#scratch.start(run, { ...this.endpoint, board: OWN_BOARD_FILE });
     this.#isStarting = true;
   }
 
@@ -67,14 +66,6 @@ export class Target {
   }
 
   async stop(): Promise<void> {
-    await this.#copy?.stop();
+    await this.#scratch?.close();
   }
-}
-
-/** Binding shows that the port is free without connecting to whatever has it. */
-async function freePort(wanted: number): Promise<number> {
-  const server = createServer();
-  const port = await listen(server, wanted, undefined, "--run starts the server itself, so stop yours first.");
-  await new Promise((resolve) => server.close(resolve));
-  return port;
 }

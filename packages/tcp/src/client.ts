@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { connect } from "node:net";
+import { connect, type Socket } from "node:net";
 import { accept, type Cell, type Fleet, type Result, refuse } from "@battleship/core";
 import { authorityOf, causeOf, type Endpoint, hangUp } from "@battleship/sockets";
 import { AsyncSubject, Observable } from "rxjs";
@@ -17,6 +17,8 @@ import {
 
 /** Some servers welcome nobody until they have two players. */
 const WELCOME_MS = 300_000;
+/** A player who waits sends nothing, and would never learn that the server had given up on a dropped network. */
+const KEEP_ALIVE_MS = 15_000;
 
 /** A connection to any CSE 132 server, past the welcome. */
 export interface TcpClient {
@@ -29,9 +31,16 @@ export interface TcpClient {
   close(): void;
 }
 
-/** Refuses if the server does, and throws if there is no server or it speaks something else. */
-export async function connectTcp(endpoint: Endpoint, hello: Hello): Promise<Result<TcpClient, "refused">> {
-  const socket = connect({ ...endpoint, noDelay: true });
+/**
+ * Refuses if the server does, and throws if there is no server or it speaks something else. `relayed` is another
+ * client's connection: after the hello, its bytes go to the server and the server's go to it, as they are.
+ */
+export async function connectTcp(
+  endpoint: Endpoint,
+  hello: Hello,
+  relayed?: Socket,
+): Promise<Result<TcpClient, "refused">> {
+  const socket = connect({ ...endpoint, noDelay: true, keepAlive: true, keepAliveInitialDelay: KEEP_ALIVE_MS });
   try {
     await once(socket, "connect");
   } catch (error) {
@@ -45,6 +54,10 @@ export async function connectTcp(endpoint: Endpoint, hello: Hello): Promise<Resu
     failed: (error) => closed.error(new Error(`the server broke the protocol: ${causeOf(error)}`)),
   });
   socket.write(makeHello(hello));
+  relayed
+    ?.on("close", () => hangUp(socket))
+    .pipe(socket)
+    .pipe(relayed);
   const welcome = await readWelcome(stream).catch((error) => {
     socket.destroy();
     throw error;

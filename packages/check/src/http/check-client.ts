@@ -1,6 +1,5 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { drawFleet } from "@battleship/boards";
 import { OPPONENT_BOARD_FILE } from "@battleship/boards/files";
 import { type Cell, isSameCell, refuse, type Shot } from "@battleship/core";
@@ -17,11 +16,11 @@ import {
   splitMessage,
   type Wording,
 } from "@battleship/http/wire";
+import { OTHER_WORDINGS, type RunningProgram, Scratch } from "@battleship/programs";
 import { hangUp } from "@battleship/sockets";
 import { type Case, type Evidence, Findings } from "../findings.ts";
 import type { CheckOptions } from "../options.ts";
 import { openReception, type Reception } from "../reception.ts";
-import { RunningProgram } from "../running-program.ts";
 import { framingFault } from "./framing.ts";
 import { transcribe } from "./transcript.ts";
 
@@ -41,21 +40,6 @@ const CELL: Cell = { row: 7, col: 5 };
 const BLANK = drawFleet([]);
 const EXPECTED = "POST /?x=5&y=7 HTTP/1.1, or POST / with the body x=5&y=7";
 
-/** What clients that cannot read the protocol's reply usually want in its place. */
-const OTHER_WORDINGS: readonly Wording[] = [
-  { miss: "hit=0&sink=0", hit: "hit=1&sink=0", sink: "hit=1&sink={ship}" },
-  { miss: "hit=0", hit: "hit=1", sink: "hit=1\\&sink={ship}" },
-  { miss: "hit=0", hit: "hit=1", sink: "hit=1&sunk={ship}" },
-  { miss: "Hit=0", hit: "Hit=1", sink: "Hit=1&sink={ship}" },
-  { miss: "miss=1", hit: "hit=1", sink: "hit=1&sink={ship}" },
-  { miss: "x={x}&y={y}&hit=0", hit: "x={x}&y={y}&hit=1", sink: "x={x}&y={y}&hit=1&sink={ship}" },
-  { miss: '{"hit": 0}', hit: '{"hit": 1}', sink: '{"hit": 1, "sink": "{ship}"}' },
-  { miss: "miss", hit: "hit", sink: "sunk {ship}" },
-  { miss: "Miss", hit: "Hit", sink: "Sunk {ship}" },
-  { ...PROTOCOL_WORDING, header: "result" },
-  { miss: "0", hit: "1", sink: "1", header: "hit" },
-];
-
 export async function checkHttpClient(options: CheckOptions): Promise<ClientFindings> {
   const findings = new Findings(HTTP_CLIENT_CASES, options.only);
   const reception = await openReception(options);
@@ -64,11 +48,10 @@ export async function checkHttpClient(options: CheckOptions): Promise<ClientFind
 
   /** Runs the client for one shot, and gives its opponent_board.txt afterwards. */
   async function fireOnce(run: string, answer: Answer): Promise<string> {
-    const copy = new RunningProgram();
-    const path = join(copy.folder, OPPONENT_BOARD_FILE);
-    rmSync(path, { force: true });
-    writeFileSync(path, BLANK);
-    copy.start(/{\w+}/.test(run) ? run : `${run} {host} {port} {x} {y}`, {
+    const scratch = new Scratch(".");
+    const path = join(scratch.folder, OPPONENT_BOARD_FILE);
+    scratch.write(OPPONENT_BOARD_FILE, BLANK);
+    const copy = scratch.start(/{\w+}/.test(run) ? run : `${run} {host} {port} {x} {y}`, {
       host: "127.0.0.1",
       port: reception.port,
       x: CELL.col,
@@ -76,10 +59,10 @@ export async function checkHttpClient(options: CheckOptions): Promise<ClientFind
     });
     try {
       request = await answerOne(reception, options, answer, copy);
-      await Promise.race([copy.exited, sleep(options.timeoutMs, undefined, { ref: false })]);
+      await copy.endsWithin(options.timeoutMs);
       return existsSync(path) ? readFileSync(path, "utf8") : "";
     } finally {
-      await copy.stop();
+      await scratch.close();
     }
   }
 

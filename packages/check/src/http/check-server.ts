@@ -1,6 +1,7 @@
 import { readOwnBoard } from "@battleship/boards/files";
 import { CLASSIC, landShot, makeBoard } from "@battleship/core";
 import { type PlainRequest, SHAPE_NAMES } from "@battleship/http/wire";
+import { OWN_BOARD_FILE, quote } from "@battleship/programs";
 import { Absent, type Evidence, Findings } from "../findings.ts";
 import type { CheckOptions } from "../options.ts";
 import { Target } from "../target.ts";
@@ -65,7 +66,7 @@ export async function checkHttpServer(options: CheckOptions): Promise<ServerFind
     for (const [name, step] of STEPS) {
       if (isAlive && findings.wants(name)) isAlive = await survive(name, () => step(shooter, findings));
     }
-    advise(shooter, findings, options.address.port);
+    advise(shooter, findings, options);
   } finally {
     await target.stop();
   }
@@ -239,10 +240,11 @@ async function finish(shooter: Shooter): Promise<void> {
 }
 
 /** The gateway needs only hits and misses that it can read. */
-function advise({ form }: Shooter, findings: ServerFindings, port: number): void {
+function advise({ form, isXTheRow }: Shooter, findings: ServerFindings, { address, board }: CheckOptions): void {
   const isWrong = findings.verdicts().some(({ status }) => status === "fail");
   if (!isWrong || findings.hasFailed("hit") || findings.hasFailed("miss") || form === "query") return;
+  const flags = `--server ${address.port}${form === "both" ? "" : ` --fire ${form}`}${isXTheRow ? " --swap" : ""}`;
   findings.remarks.push(
-    `It can play all the same, started on a fresh board: battleship join --server ${port}${form === "both" ? "" : ` --fire ${form}`}`,
+    `It can play all the same, started on a fresh board: battleship join --board ${quote(board ?? OWN_BOARD_FILE)} ${flags}`,
   );
 }

@@ -10,6 +10,7 @@ import {
   type Rules,
   shipCells,
 } from "@battleship/core";
+import { Scratch } from "@battleship/programs";
 import {
   type ClientMessage,
   firesOf,
@@ -24,7 +25,6 @@ import {
 import { attempt, Breach, type Case, Findings } from "../findings.ts";
 import type { CheckOptions } from "../options.ts";
 import { openReception } from "../reception.ts";
-import { RunningProgram } from "../running-program.ts";
 import { SWAPPED } from "./causes.ts";
 import { spreadFleet } from "./game.ts";
 import { Line } from "./line.ts";
@@ -55,10 +55,8 @@ const TRIALS: Partial<Record<number, ClientCase>> = { 10: "broadcast", 12: "spli
 export async function checkTcpClient(options: CheckOptions): Promise<Findings<ClientCase>> {
   const findings = new Findings(TCP_CLIENT_CASES, options.only);
   const reception = await openReception(options);
-  const copy =
-    options.run === undefined
-      ? undefined
-      : new RunningProgram().start(options.run, { host: "127.0.0.1", port: reception.port });
+  const scratch = options.run === undefined ? undefined : new Scratch(".");
+  const copy = scratch?.start(options.run ?? "", { name: "player", host: "127.0.0.1", port: reception.port });
   try {
     const socket = await reception.next(copy);
     const line = new Line(socket, options.timeoutMs);
@@ -67,7 +65,7 @@ export async function checkTcpClient(options: CheckOptions): Promise<Findings<Cl
     if (copy?.hasFailed && copy.lastWords) findings.remarks.push(copy.lastWords);
   } finally {
     reception.close();
-    await copy?.stop();
+    await scratch?.close();
   }
   return findings;
 }

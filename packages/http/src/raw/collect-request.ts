@@ -8,11 +8,16 @@ const SHORT_PAUSE_MS = 150;
 const LONG_PAUSE_MS = 1000;
 const UNTIL_DEADLINE = Number.POSITIVE_INFINITY;
 
+export interface RequestReading extends Pick<Collecting, "waitForShare"> {
+  /** For a client whose own form is known, so that its request needs no pause to show that it is whole. */
+  isWhole?(text: string): boolean;
+}
+
 /** Reads one request from a client that Node's own parser might refuse. */
 export function collectRequest(
   socket: Socket,
   deadlineMs: number,
-  waitForShare?: Collecting["waitForShare"],
+  { waitForShare, isWhole }: RequestReading = {},
 ): Promise<Collected> {
   let wasToldToGoOn = false;
   return collect(socket, {
@@ -20,6 +25,7 @@ export function collectRequest(
     deadlineMs,
     waitForShare,
     patienceMs(text) {
+      if (isWhole?.(text)) return 0;
       const message = splitMessage(text);
       const wantsGoAhead = message.hasBlankLine && message.framing === "short" && headerOf(message, "expect");
       if (wantsGoAhead && !wasToldToGoOn && !isTooLarge(message)) {

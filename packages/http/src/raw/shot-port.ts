@@ -49,9 +49,9 @@ export function makeShotPort(owner: ShotPortOwner): Server {
 }
 
 async function serve(owner: ShotPortOwner, socket: Socket): Promise<void> {
-  const { text, end } = await collectRequest(socket, owner.requestMs, async () =>
-    owner.waitForShare?.(peerAddress(socket)),
-  );
+  const { text, end } = await collectRequest(socket, owner.requestMs, {
+    waitForShare: async () => owner.waitForShare?.(peerAddress(socket)),
+  });
   if (text === "" && end === "closed") return hangUp(socket);
   // Reading on is how a hang-up gets noticed while a shot is held.
   socket.resume();

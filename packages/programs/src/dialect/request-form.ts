@@ -1,0 +1,60 @@
+import type { Cell } from "@battleship/core";
+import { makeRequest, SHAPE_NAMES, shapeShot } from "@battleship/http/wire";
+
+// Bytes are Latin-1 text here, so characters above 255 are free to stand for what varies.
+export const X = "\u0100";
+export const Y = "\u0101";
+const PORT = "\u0102";
+
+/** A request's bytes, with a place for each of the two numbers that the client is given. */
+export type RequestForm = string;
+
+/** Two cells whose four numbers all differ, so that each byte that changes between them shows what it stands for. */
+export const TELLING_CELLS: readonly [Cell, Cell] = [
+  { col: 1, row: 2 },
+  { col: 4, row: 7 },
+];
+
+/** Leaves a place for the port to which a request was sent. The body's length is declared, so that is left as it is. */
+export function withoutPort(request: string, port: number): string {
+  return request.replace(/^.*?(\n\r?\n|$)/s, (head) => head.replaceAll(`:${port}`, `:${PORT}`));
+}
+
+/** Finds the form from a client's requests for the two telling cells. */
+export function learnRequestForm(first: string, second: string): RequestForm | undefined {
+  if (first.length !== second.length) return undefined;
+  const [a, b] = TELLING_CELLS;
+  const places: Record<string, string> = { [`${a.col}${b.col}`]: X, [`${a.row}${b.row}`]: Y };
+  const form = first.replaceAll(/\d/g, (digit, at) => places[digit + second.charAt(at)] ?? digit);
+  return form.includes(X) && form.includes(Y) ? form : undefined;
+}
+
+export function transposed({ row, col }: Cell): Cell {
+  return { row: col, col: row };
+}
+
+export function fillCell(form: string, { row, col }: Cell): string {
+  return form.replaceAll(X, `${col}`).replaceAll(Y, `${row}`);
+}
+
+export function fillRequest(form: RequestForm, cell: Cell, port: number): string {
+  return fillCell(form, cell).replaceAll(PORT, `${port}`);
+}
+
+/** The shapes in which a gateway calls a server, for a server whose client teaches nothing. */
+export const USUAL_FORMS: readonly RequestForm[] = SHAPE_NAMES.flatMap((shape) => {
+  const [first = "", second = ""] = TELLING_CELLS.map((cell) =>
+    makeRequest(shapeShot(shape, cell), `localhost:${PORT}`),
+  );
+  return learnRequestForm(first, second) ?? [];
+});
+
+/** The request line, and the body if the shot is there. */
+export function describeRequest(form: RequestForm): string {
+  const [line = "", ...rest] = form.trim().split(/\r?\n/);
+  const parts = [
+    line.replace(/ *HTTP\/1\.\d$/, "").trim(),
+    ...rest.filter((part) => part.includes(X) || part.includes(Y)),
+  ];
+  return parts.join(" with ").replaceAll(X, "{x}").replaceAll(Y, "{y}").replaceAll(PORT, "{port}");
+}

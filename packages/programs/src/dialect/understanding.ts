@@ -1,0 +1,61 @@
+// Whether a client understands its replies, judged from the outside: by what it prints, how it exits and what it writes.
+
+/** What one run of a client left behind. */
+export interface Trace {
+  /** What it printed, and last its exit status. */
+  readonly printed: readonly string[];
+  /** The same, less whatever merely repeats the reply. */
+  readonly ownWords: readonly string[];
+  /** The lines of the board files that it changed, each under its file's name. */
+  readonly recorded: readonly string[];
+  readonly didCrash: boolean;
+}
+
+/** How a client shows that it tells a hit from a miss, the surest first. */
+export type Evidence = "records" | "says" | "repeats";
+
+const SAYS_MISS = /\bmiss(ed)?\b(?!['"]?\s*[=:])/i;
+const SAYS_HIT = /(?<!\b(no|not|not a|n't) )\bhit\b(?!['"]?\s*[=:?])/i;
+const COMPLAINS = /\b(error|invalid|unknown|unexpected|wrong|failed|exception)\b/i;
+
+function isSame(a: readonly string[], b: readonly string[]): boolean {
+  return a.join("\n") === b.join("\n");
+}
+
+/** A line that differs between two runs with one reply is noise, and shows nothing. */
+function differs(once: readonly string[], again: readonly string[], other: readonly string[]): boolean {
+  return isSame(once, again)
+    ? !isSame(once, other)
+    : once.some((line) => again.includes(line) && !other.includes(line));
+}
+
+/** Gives nothing if the client may not know a hit from a miss. `again` is a second run with the miss. */
+export function evidenceIn(miss: Trace, again: Trace, hit: Trace): Evidence | undefined {
+  const only = (trace: Trace, other: Trace): string =>
+    trace.ownWords.filter((line) => !other.ownWords.includes(line)).join("\n");
+  const [onMiss, onHit] = [only(miss, hit), only(hit, miss)];
+  const isBackward =
+    (SAYS_MISS.test(onHit) && !SAYS_HIT.test(onHit)) || (SAYS_HIT.test(onMiss) && !SAYS_MISS.test(onMiss));
+  if (isBackward) return undefined;
+  // A client that keeps a board must get that right, whatever it prints.
+  if (miss.recorded.length + hit.recorded.length > 0) {
+    const isMarked = hit.recorded.length > 0 && (miss.recorded.length > 0 || !miss.didCrash);
+    return isMarked && differs(miss.recorded, again.recorded, hit.recorded) ? "records" : undefined;
+  }
+  if (miss.didCrash || hit.didCrash) return undefined;
+  if (differs(miss.ownWords, again.ownWords, hit.ownWords))
+    return COMPLAINS.test(`${onMiss}\n${onHit}`) ? undefined : "says";
+  // Beside the repeated reply it may give one verdict for both.
+  const common = hit.ownWords.join("\n");
+  const isOneSided = SAYS_MISS.test(common) !== SAYS_HIT.test(common) || COMPLAINS.test(common);
+  return differs(miss.printed, again.printed, hit.printed) && !isOneSided ? "repeats" : undefined;
+}
+
+/** `lost` is a sink that it takes for a miss, or for nothing at all. */
+export function judgeSink(evidence: Evidence, miss: Trace, hit: Trace, sink: Trace): "told" | "as-hit" | "lost" {
+  const part = ({ recorded, ownWords, printed }: Trace): readonly string[] =>
+    ({ records: recorded, says: ownWords, repeats: printed })[evidence];
+  const isUnrecorded = evidence === "records" && sink.recorded.length === 0;
+  if (isUnrecorded || isSame(part(sink), part(miss)) || (sink.didCrash && !hit.didCrash)) return "lost";
+  return isSame(sink.printed, hit.printed) && isSame(sink.recorded, hit.recorded) ? "as-hit" : "told";
+}

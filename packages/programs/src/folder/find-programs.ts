@@ -1,0 +1,83 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { extname, join, parse } from "node:path";
+import { accept, type Result, refuse } from "@battleship/core";
+import { quote } from "../process/command.ts";
+import { DESCRIPTION_FILE, type Description, readDescription } from "./description.ts";
+
+/** The assignment's own invocation. */
+const ARGUMENTS = { server: "{port} {board}", client: "{host} {port} {x} {y}" } as const;
+type Side = keyof typeof ARGUMENTS;
+
+const NODE = [quote(process.execPath)];
+/** For each kind of source file, the commands that may run it. */
+const INTERPRETERS: Readonly<Record<string, readonly string[]>> = {
+  ".py": ["python3", "python", "py"],
+  ".js": NODE,
+  ".mjs": NODE,
+  ".cjs": NODE,
+  ".java": ["java"],
+  ".rb": ["ruby"],
+};
+const PYTHON_2 = /^(import|from) +(\w*HTTPServer|SocketServer|httplib|urllib2|urlparse)\b|^\s*print +["'\w]/m;
+const VIRTUAL_PYTHONS = [".venv", "venv"].flatMap((name) => [
+  join(name, "bin", "python"),
+  join(name, "Scripts", "python.exe"),
+]);
+
+/** What to run in a folder: what its owner wrote down, and otherwise the assignment's own invocation. */
+export function findPrograms(folder: string, flags: Description): Result<Description> {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    return refuse("no-folder", `${folder} is not a folder; give the folder that holds your programs`);
+  const written = readDescription(folder, flags);
+  if (!written.ok) return written;
+  const found = { ...written.value };
+  if (found.tcpClient && (found.client || found.server))
+    return refuse("two-players", "tcpClient plays by itself, so it cannot go with a 10×10 server or client");
+  // Beside CSE 132 commands, a file called Server or Client is no 10×10 program.
+  for (const side of found.tcpClient || found.tcpServer ? [] : (["server", "client"] as const)) {
+    const command = found[side] === undefined ? usualCommand(folder, side) : accept(found[side]);
+    if (!command.ok) return command;
+    found[side] = command.value;
+  }
+  if (found.server || found.client || found.tcpServer || found.tcpClient) return accept(found);
+  return refuse(
+    "no-programs",
+    `${folder} has no server.py or client.py. Give your commands with --server and --client, or in a ${DESCRIPTION_FILE}`,
+  );
+}
+
+function usualCommand(folder: string, side: Side): Result<string | undefined> {
+  const sources = readdirSync(folder).filter(
+    (name) => Object.hasOwn(INTERPRETERS, extname(name)) && !name.startsWith("."),
+  );
+  const named = (fits: (name: string) => boolean): string[] =>
+    sources.filter((file) => fits(parse(file).name.toLowerCase()));
+  const exact = named((name) => name === side);
+  const [file, ...others] =
+    exact.length > 0 ? exact : named((name) => name.includes(side) && !/(^|_)test|test$/.test(name));
+  if (!file) return accept(undefined);
+  const mend = `give its command with --${side}, or in a ${DESCRIPTION_FILE}`;
+  if (others.length > 0) return refuse("unclear", `the ${side} may be ${[file, ...others].join(" or ")}; ${mend}`);
+
+  const interpreters = interpretersFor(folder, file);
+  const interpreter = interpreters.find((command) => isInstalled(command, folder));
+  if (interpreter) return accept(`${interpreter} ${quote(file)} ${ARGUMENTS[side]}`);
+  return refuse(
+    "no-interpreter",
+    `${file} needs ${INTERPRETERS[extname(file)]?.[0]}, which is not on the PATH; install it, or ${mend}`,
+  );
+}
+
+function interpretersFor(folder: string, file: string): readonly string[] {
+  const usual = INTERPRETERS[extname(file)] ?? [];
+  if (extname(file) !== ".py") return usual;
+  const own = VIRTUAL_PYTHONS.filter((path) => existsSync(join(folder, path)));
+  const isOld = PYTHON_2.test(readFileSync(join(folder, file), "utf8"));
+  return [...own, ...(isOld ? ["python2", "python2.7"] : []), ...usual];
+}
+
+/** Being on the PATH is not enough: Windows and pyenv both put stand-ins there. */
+function isInstalled(interpreter: string, cwd: string): boolean {
+  return spawnSync(`${interpreter} --version`, { cwd, shell: true, stdio: "ignore", timeout: 10_000 }).status === 0;
+}

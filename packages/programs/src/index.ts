@@ -1,0 +1,14 @@
+export { OTHER_WORDINGS } from "./dialect/usual-wordings.ts";
+export { OWN_BOARD_FILE } from "./folder/board-files.ts";
+export type { Description } from "./folder/description.ts";
+export { findPrograms } from "./folder/find-programs.ts";
+export { openProject, type Project } from "./folder/project.ts";
+export { deliveryTo } from "./pair/hand-started.ts";
+export { learnPair, type Tell } from "./pair/learn-pair.ts";
+export { type ClientVerdict, Pair, type PairGame, type Verdicts } from "./pair/pair.ts";
+export { describeTally, type ServerVerdict, ShotCopies, worseOf } from "./pair/shot-copies.ts";
+export { quote } from "./process/command.ts";
+export { freePort } from "./process/ports.ts";
+export { plainLines, type RunningProgram, within } from "./process/running-program.ts";
+export { Scratch } from "./process/scratch.ts";
+export { startServer } from "./process/start-server.ts";

@@ -1,0 +1,68 @@
+import { join } from "node:path";
+import { type Cell, type Fleet, type Refusal, type Result, refuse } from "@battleship/core";
+import { fillRequest, type RequestForm } from "../dialect/request-form.ts";
+import { drawLayout, fleetIn, type Layout } from "../folder/board-files.ts";
+import type { Project } from "../folder/project.ts";
+import { Scratch } from "../process/scratch.ts";
+import { type RunningServer, startServer } from "../process/start-server.ts";
+import { ServerLine } from "./server-line.ts";
+
+/** A pair that hard-codes one port for both programs was written for two machines. Here they must take turns. */
+export function sharesPort({ serverPort, clientPort }: Project): boolean {
+  return serverPort !== undefined && serverPort === clientPort;
+}
+
+/** A fresh copy of a 10×10 pair's folder, set for one game. */
+export class Stage {
+  readonly project: Project;
+  readonly layout: Layout;
+  readonly scratch: Scratch;
+  /** The one in the board file, which a server may deal anew when it starts. */
+  fleet: Fleet;
+  server: (RunningServer & { readonly line: ServerLine }) | undefined;
+
+  constructor(project: Project, layout: Layout, fleet: Fleet) {
+    this.project = project;
+    this.layout = layout;
+    this.fleet = fleet;
+    this.scratch = new Scratch(project.folder);
+    for (const [name, bytes] of drawLayout(layout, fleet)) this.scratch.write(name, bytes);
+  }
+
+  async startServer(): Promise<Refusal<"busy" | "ended" | "hung"> | undefined> {
+    const { server: command, serverPort: fixedPort, timeoutMs } = this.project;
+    if (!command) return undefined;
+    const { board } = this.layout;
+    const started = await startServer(this.scratch, { command, values: { board }, fixedPort, timeoutMs });
+    if (!started.ok) return started;
+    this.server = { ...started.value, line: new ServerLine(started.value.port) };
+    this.fleet = fleetIn(join(this.scratch.folder, board)) ?? this.fleet;
+    return undefined;
+  }
+
+  async stopServer(): Promise<void> {
+    await this.server?.program.stop();
+    this.server = undefined;
+  }
+
+  async send(form: RequestForm, cell: Cell): Promise<Result<string, "gone" | "hung">> {
+    if (!this.server) return refuse("gone", "it is not running");
+    const { port, line } = this.server;
+    return line.call(fillRequest(form, cell, port), this.project.timeoutMs);
+  }
+
+  /** A fault of the server, with what it printed. Its traceback may come a moment after its close. */
+  async explain(fault: string): Promise<string> {
+    await this.server?.program.endsWithin(50);
+    return this.server?.program.explain(fault) ?? fault;
+  }
+
+  /** Does some work here, and then clears the stage away. */
+  async use<Value>(work: (stage: Stage) => Promise<Value>): Promise<Value> {
+    try {
+      return await work(this);
+    } finally {
+      await this.scratch.close();
+    }
+  }
+}

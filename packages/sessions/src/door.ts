@@ -1,0 +1,131 @@
+import { EventEmitter, once } from "node:events";
+import type { Server, Socket } from "node:net";
+import {
+  accept,
+  type Board,
+  type Cell,
+  CLASSIC,
+  earlierShot,
+  type MatchView,
+  makeBoard,
+  messageOf,
+  ofPlayer,
+  type Player,
+  recordShot,
+  refuse,
+  type Shot,
+} from "@battleship/core";
+import { makeShotPort, type ShotPortOwner } from "@battleship/http/shot-port";
+import { type Answer, refusalAnswer, resultAnswer, type Wording } from "@battleship/http/wire";
+import { type Endpoint, listen, Site } from "@battleship/sockets";
+import { GAME_HEADER } from "./game-header.ts";
+import { describeEnd, type News, type Session, WITHDRAWN } from "./session.ts";
+
+const REQUEST_MS = 10_000;
+
+interface Game {
+  readonly session: Session;
+  /** Lets `battleship client` tell one game from the next. */
+  readonly id: string;
+  readonly isLast: boolean;
+  /** The player's shots, from the answers and the news, whichever comes first. */
+  readonly target: Board;
+  view?: MatchView;
+  me?: Player | undefined;
+}
+
+/**
+ * A port on the player's own machine that takes what a gateway's seat port takes, and fires it through one session
+ * after another. After each ending one shot gets a 409, which is how a 10×10 client can learn of it.
+ */
+export class Door {
+  readonly #server: Server;
+  readonly #wording: Wording | undefined;
+  readonly #changes = new EventEmitter().setMaxListeners(0);
+  /** Resolves when a shot has been told that the last game is over. */
+  readonly toldOfLastEnd: Promise<unknown> = once(this.#changes, "last-end");
+  /** The games whose ending no shot has been told of, oldest first. */
+  #untold: Game[] = [];
+  #latest: Game | undefined;
+
+  constructor(wording: Wording | undefined, onError: (error: unknown) => void) {
+    this.#wording = wording;
+    this.#server = makeShotPort({
+      site: new Site(),
+      requestMs: REQUEST_MS,
+      shoot: (cell, socket, send) => {
+        this.#shoot(cell, hangUpOf(socket)).then(send, (error) =>
+          send({ ...refusalAnswer(refuse("internal", messageOf(error))), status: 502 }),
+        );
+      },
+      position: () => this.#position(),
+      onError,
+    });
+  }
+
+  listen({ host, port }: Endpoint): Promise<number> {
+    return listen(this.#server, port, host, "Choose another with --listen, or leave that out for a free one.");
+  }
+
+  /** Shots go to this session from now on. Call it once the fleet is placed. */
+  admit(session: Session, isLast: boolean): void {
+    this.#latest = { session, id: makeGameId(), isLast, target: makeBoard(CLASSIC) };
+    this.#untold = [...this.#untold.slice(-1), this.#latest];
+    this.#changes.emit("game");
+  }
+
+  /** Keeps the pages current with the latest session's news. */
+  hear(news: News): void {
+    const game = this.#latest;
+    if (!game || news.type !== "event") return;
+    const { event, view, me } = news;
+    [game.view, game.me] = [view, me];
+    if (event.type === "shot" && event.player === me && event.result !== "wasted") record(game.target, event);
+  }
+
+  async #shoot(cell: Cell, hangUp: AbortSignal): Promise<Answer> {
+    const game = this.#untold[0];
+    if (!game) {
+      await once(this.#changes, "game");
+      return hangUp.aborted ? refusalAnswer(WITHDRAWN) : this.#shoot(cell, hangUp);
+    }
+    const fired = await game.session.fire(cell, hangUp);
+    if (!fired.ok && fired.code === "ended") {
+      if (game.isLast) setImmediate(() => this.#changes.emit("last-end"));
+      else this.#untold = this.#untold.filter((one) => one !== game);
+    }
+    if (fired.ok) record(game.target, { ...cell, ...fired.value });
+    const answer = fired.ok
+      ? resultAnswer({ ...cell, ...fired.value }, this.#wording)
+      : refusalAnswer(fired, earlierShot(game.target, cell));
+    return { ...answer, headers: { [GAME_HEADER]: game.id, ...answer.headers } };
+  }
+
+  async #position(): ReturnType<ShotPortOwner["position"]> {
+    const { view, me, target = makeBoard(CLASSIC) } = this.#latest ?? {};
+    if (!view || !me)
+      return accept({ own: makeBoard(CLASSIC), opponent: target, fleet: null, status: "Waiting for an opponent." });
+    const onTurn = view.turn === me ? "Your turn." : `Waiting for ${ofPlayer(view.players, view.turn).name} to fire.`;
+    const status = view.ended ? describeEnd(view) : onTurn;
+    return accept({ own: ofPlayer(view.boards, me), opponent: target, fleet: null, status });
+  }
+}
+
+/** Over TCP the answer names a sunk ship that the news leaves unnamed, so the more telling of the two is kept. */
+function record(target: Board, { row, col, result, ship }: Shot): void {
+  const earlier = earlierShot(target, { row, col });
+  if (earlier) Object.assign(earlier, { ship: earlier.ship ?? ship });
+  else recordShot(target, { row, col, result, ship });
+}
+
+function hangUpOf(socket: Socket): AbortSignal {
+  if (!socket.readable) return AbortSignal.abort();
+  const hangUp = new AbortController();
+  socket.on("end", () => hangUp.abort()).on("close", () => hangUp.abort());
+  return hangUp.signal;
+}
+
+/** It has no digit and spells no word of the protocol, since careless clients search the whole reply for those. */
+function makeGameId(): string {
+  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => "abcdefgj".charAt(byte % 8)).join("");
+}

@@ -1,0 +1,19 @@
+export { asNews } from "./http.ts";
+export { type Played, type Playing, playMatch, resultOf, type Verdict } from "./match.ts";
+export { openSession } from "./open.ts";
+export {
+  describeEnd,
+  type Fired,
+  hostOf,
+  isEnding,
+  type News,
+  type RemoteBoard,
+  requireClassic,
+  type Session,
+  shotAtMe,
+  TurnedAway,
+  untilEnded,
+  type Venue,
+} from "./session.ts";
+export { observeTcp } from "./tcp.ts";
+export { readHello, relayTcpClient, tcpVenueOf } from "./tcp-relay.ts";
