@@ -42,10 +42,21 @@ export function portRange(text: string): PortRange {
   return expect(!!from && !!to && from <= to && { from, to }, "a range of ports, such as 6001-6200");
 }
 
+/** An IPv6 address may have the brackets that it has in a URL. */
+export const host = (text: string): string => filled(text).replace(/^\[(.+)\]$/, "$1");
+
 /** `HOST:PORT`, or a port alone for this machine. */
-export function endpoint(text: string): Endpoint {
+export const endpoint = (text: string): Endpoint => endpointFrom(text, 1);
+
+/** As `endpoint`, with 0 for any free port. This machine is IPv4 loopback, which every client can reach. */
+export function listenAddress(text: string): Endpoint {
+  const address = endpointFrom(text, 0);
+  return address.host === "localhost" ? { ...address, host: "127.0.0.1" } : address;
+}
+
+function endpointFrom(text: string, leastPort: number): Endpoint {
   const [, bracketed, plain, digits = ""] = /^(?:\w+:\/\/)?(?:(?:\[(.+)\]|([^:/]+))?:)?(\d+)\/?$/.exec(text) ?? [];
-  const number = integerIn(digits, 1, 65535);
+  const number = integerIn(digits, leastPort, 65535);
   return expect(
     number !== false && { host: bracketed ?? plain ?? "localhost", port: number },
     "HOST:PORT, such as localhost:3001",

@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import supertest from "supertest";
 import { expect, test } from "vitest";
@@ -56,6 +57,34 @@ test("a shot whose reply was lost is recorded from the 410", async () => {
     stderr: expect.stringMatching(/410.*sunk the Destroyer/),
   });
   expect(ada.read("opponent_board.txt")).toMatch(/# Sunk D at 0,4/);
+});
+
+test("a shot that lands where the file has a mark begins a new game, and the last one is kept", async () => {
+  const [ada, bob] = [home(), await home().serve()];
+  for (const cell of [SHIPS[0], WATER[0]]) await ada.fire(bob.port, cell);
+  const before = ada.read("opponent_board.txt");
+  await bob.server.stop();
+  await bob.serve("--new");
+  expect(await ada.fire(bob.port, SHIPS[0])).toMatchObject({
+    code: 0,
+    stdout: "hit\n",
+    stderr: expect.stringMatching(/new game/),
+  });
+  expect([ada.read("opponent_board.txt"), ada.read("opponent_board.txt.old")]).toEqual([
+    before.replace("O", "_"),
+    before,
+  ]);
+});
+
+test("the client takes an IPv6 address in brackets", async ({ skip }) => {
+  skip(
+    !Object.values(networkInterfaces())
+      .flat()
+      .some(({ address }) => address === "::1"),
+    "this machine has no IPv6",
+  );
+  const { port } = await home().serve();
+  expect(await home().run("client", "[::1]", port, 0, 0).done).toMatchObject({ code: 0, stdout: "hit\n" });
 });
 
 test("the server shows its fleet only to this machine, and takes no shot from another site's page", async () => {

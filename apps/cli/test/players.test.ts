@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startReferee } from "../../../packages/check/test/referee.ts";
-import { scratch, unusedPort, WATER } from "../../gateway/test/rig.ts";
+import { rig, scratch, unusedPort, WATER } from "../../gateway/test/rig.ts";
 import { battleship, gatewayProcess } from "./run.ts";
 
 const DOORS = [
@@ -20,6 +20,22 @@ test("bots of the two protocols play each other, and agree on the score", async 
   );
   expect(scores[0]).toEqual(scores[1].toReversed());
   expect((await Promise.all(bots.map((bot) => bot.done))).map(({ code }) => code)).toEqual([0, 0]);
+});
+
+test.each(DOORS)("two bot runs of ten at once play each other and never themselves, by %s", async (flag, address) => {
+  const gateway = await rig();
+  const bot = (name) =>
+    battleship(["bot", flag, address(gateway), "--games", 10, "--parallel", 10, "--name", name, "--strategy", "hunt"]);
+  const first = bot("ada");
+  await first.says(/waiting for an opponent/);
+  expect((await Promise.all([first.done, bot("bob").done])).map(({ code }) => code)).toEqual([0, 0]);
+  const { matches } = (await gateway.http.get("/api/matches")).body;
+  expect(matches.map(({ players }) => players.map(({ name }) => name).sort())).toEqual(Array(10).fill(["ada", "bob"]));
+});
+
+test("another CSE 132 server is never sent a group", async () => {
+  const { code, stdout } = await battleship(["bot", "--tcp", await startReferee(), "--games", 2, "--parallel", 2]).done;
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/1 won, 1 lost/)]);
 });
 
 test("a seed repeats a match on another server, whatever board it deals and whoever has the turn", async () => {
@@ -128,13 +144,16 @@ test.each(["bot", "play", "watch", "join"])("%s says in one line when nobody is 
   });
 });
 
-test("a TCP bot whose opponent resigns passes on the server's words, and has done its job", async () => {
+test("a TCP bot whose opponent resigns counts that as a win", async () => {
   const gateway = await gatewayProcess();
   const seat = await gateway.seat({ name: "ada" });
   const bot = battleship(["bot", "--tcp", gateway.tcpPort]);
   await seat.fire(WATER[0]);
   await seat.leave();
-  expect(await bot.done).toMatchObject({ code: 0, stdout: expect.stringMatching(/ada resigned.*1 undecided/s) });
+  expect(await bot.done).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/ada resigned.*1 won, 0 lost, 0 undecided/s),
+  });
 });
 
 test("watch says so when a server takes it for a player", async () => {
@@ -161,7 +180,7 @@ test("the demo plays a cross-protocol match to its end", async () => {
   });
 });
 
-test.each(["gateway", "demo", "join", "server", "client", "board", "bot", "play", "watch", "check"])(
+test.each(["gateway", "demo", "run", "join", "server", "client", "board", "bot", "play", "watch", "check"])(
   "help %s has an example",
   async (command) => {
     expect((await battleship([command, "--help"]).done).stdout).toContain(

@@ -75,5 +75,5 @@ test("check passes the Java client, and tells the Python server's author how to 
     1,
     ["FAIL  reply-format", "FAIL  own-page", "FAIL  opponent-page"],
   ]);
-  expect(stdout).toMatch(/battleship join --server \d+ --fire body/);
+  expect(stdout).toMatch(/battleship join --board .+ --server \d+ --fire body/);
 });

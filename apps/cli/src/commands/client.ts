@@ -1,10 +1,11 @@
-import { makeOpponentBoard } from "@battleship/boards";
-import { readOpponentBoard, writeBoard } from "@battleship/boards/files";
-import { type Cell, CLASSIC, describeOutcome, isOnBoard, isSameCell, makeBoard, type Outcome } from "@battleship/core";
-import { fireAt } from "@battleship/http/raw";
-import type { ShapeName } from "@battleship/http/shapes";
+import { readOpponentBoard } from "@battleship/boards/files";
+import { type Cell, CLASSIC, describeOutcome, isOnBoard, type Outcome } from "@battleship/core";
+import { exchange, replyOf } from "@battleship/http/raw";
+import { headerOf, readReply, type ShapeName, shapeShot, splitMessage } from "@battleship/http/wire";
+import { GAME_HEADER } from "@battleship/sessions/game-header";
 import { authorityOf, type Endpoint } from "@battleship/sockets";
 import { orRefuse, Refused } from "../exit.ts";
+import { recordEnd, recordResult } from "../game-record.ts";
 import { say } from "../terminal/text.ts";
 
 interface ClientOptions {
@@ -22,14 +23,20 @@ const OTHER_SHAPES = "If the server wants its shots another way, try --fire.";
 
 export async function runClient(server: Endpoint, cell: Cell, options: ClientOptions): Promise<void> {
   const path = options.opponentBoard;
-  const known = orRefuse(readOpponentBoard(path));
-  const called = await fireAt({ server, deadlineMs: options.timeout * 1000 }, options.fire, cell, known);
+  const shot = { cell, hitsLeft: orRefuse(readOpponentBoard(path)).hitsLeft };
+  const deadlineMs = options.timeout * 1000;
+  const isUnderstood = (text: string): boolean => ["result", "refusal"].includes(readReply(text, shot).kind);
+  const called = await exchange({ server, deadlineMs }, shapeShot(options.fire, cell), isUnderstood);
   if (!called.ok) throw new Error(`cannot reach ${authorityOf(server)}: ${called.message}. The shot was not fired.`);
 
-  const reply = called.value;
+  const reply = replyOf(called.value, shot, deadlineMs);
+  const head = splitMessage(called.value.text);
+  const record = (outcome: Outcome): boolean =>
+    isOnBoard(CLASSIC, cell) &&
+    recordResult(path, { ...cell, ...outcome }, headerOf(head, GAME_HEADER.toLowerCase()), reply.kind === "refusal");
   switch (reply.kind) {
     case "result": {
-      const isLast = record(path, cell, reply.outcome);
+      const isLast = record(reply.outcome);
       const words = describeOutcome(CLASSIC, reply.outcome);
       say(reply.outcome.result === "sunk" ? `hit, and ${words}` : words);
       if (isLast) say("That was the last of the fleet. You win!");
@@ -37,7 +44,8 @@ export async function runClient(server: Endpoint, cell: Cell, options: ClientOpt
     }
     case "refusal": {
       const { status, text, earlier } = reply;
-      if (earlier) record(path, cell, earlier);
+      if (earlier) record(earlier);
+      if (headerOf(head, "error-code") === "ended") recordEnd(path);
       const isShort = /^[^<\n]{1,1000}$/.test(text);
       const cause = status !== 410 && isShort ? text : (REFUSALS[status] ?? "the server gave no cause");
       const result = earlier && status === 410 ? ` (${describeOutcome(CLASSIC, earlier)})` : "";
@@ -49,13 +57,4 @@ export async function runClient(server: Endpoint, cell: Cell, options: ClientOpt
     case "unreadable":
       throw new Error(`the shot was sent, but its reply could not be read: ${reply.cause}.`);
   }
-}
-
-/** Reads the file afresh, since a held shot may have waited long. Says whether the fleet is now sunk. */
-function record(path: string, cell: Cell, outcome: Outcome): boolean {
-  if (!isOnBoard(CLASSIC, cell)) return false;
-  const others = orRefuse(readOpponentBoard(path)).shots.filter((shot) => !isSameCell(shot, cell));
-  const board = makeBoard(CLASSIC, [...others, { ...cell, ...outcome }]);
-  writeBoard(path, makeOpponentBoard(board));
-  return board.hitsLeft === 0 && outcome.result !== "miss";
 }

@@ -1,17 +1,16 @@
 import { STRATEGIES } from "@battleship/bots";
 import { followRoom } from "@battleship/client";
 import { seededRandom } from "@battleship/core";
+import { asNews, openSession, untilEnded } from "@battleship/sessions";
 import { DEFAULT_PASSWORD } from "@battleship/tcp/defaults";
-import { playMatch } from "../bot-match.ts";
 import { interrupted } from "../exit.ts";
 import { withLocalGateway } from "../local-gateway.ts";
-import { asNews } from "../sessions/http.ts";
-import { openSession } from "../sessions/open.ts";
-import { untilEnded } from "../sessions/session.ts";
+import { playByStrategy } from "../strategy.ts";
 import { Screen } from "../terminal/screen.ts";
 import { spectate } from "../terminal/spectate.ts";
 
 export function runDemo({ pace, seed = Date.now() }: { readonly pace: number; readonly seed?: number }): Promise<void> {
+  const stopped = interrupted();
   return withLocalGateway(async ({ tcpPort }, gateway) => {
     const screen = new Screen();
     screen.heading(`Also in a browser: ${gateway.href}#/follow`);
@@ -24,13 +23,13 @@ export function runDemo({ pace, seed = Date.now() }: { readonly pace: number; re
       const onStatus = (status: string): void => {
         if (status !== "live") return;
         const bots = [overTcp, overHttp].map((bot, index) =>
-          playMatch(bot, STRATEGIES.density, seededRandom(seed + index), pace),
+          playByStrategy(bot, STRATEGIES.density, seededRandom(seed + index), { paceMs: pace }),
         );
         Promise.all(bots).catch(reject);
       };
       spectate(screen, untilEnded(asNews(followRoom(gateway, { onStatus })))).then(resolve, reject);
     });
-    await Promise.race([match, interrupted()]);
+    await Promise.race([match, stopped]);
     screen.close();
   });
 }

@@ -1,38 +1,28 @@
-import { listMatches } from "@battleship/client";
 import { type Cell, checkTarget, type Fleet, type MatchView, messageOf, type Player, targetOf } from "@battleship/core";
-import { interrupted } from "../exit.ts";
-import { openSession } from "../sessions/open.ts";
-import { type News, type Session, untilEnded, type Venue } from "../sessions/session.ts";
+import { isEnding, type News, type Session, untilEnded, type Venue } from "@battleship/sessions";
 import { drawMatch } from "../terminal/boards.ts";
 import { placeFleet } from "../terminal/placing.ts";
 import { Screen } from "../terminal/screen.ts";
 import { tellChat, tellEvent } from "../terminal/story.ts";
+import { parseTyped, TYPING_HELP } from "../terminal/typed.ts";
+import { withVenue } from "../venue.ts";
+import { withSessions } from "../with-sessions.ts";
 
-const HELP = '"5 7" fires at x 5, y 7 · "say TEXT" chats · "quit" resigns';
-
-export async function runPlay(options: Venue, hasAddress: boolean): Promise<void> {
-  const venue = { ...options, name: options.name ?? "terminal player" };
-  const isRunning = (): Promise<boolean> => listMatches(venue.gateway, { limit: 1 }).then(Boolean, () => false);
-  if (hasAddress || (await isRunning())) return playAt(venue);
-  const heading = `No gateway is running at ${venue.gateway.host}, so this match is against a bot.`;
-  const { withLocalGateway } = await import("../local-gateway.ts");
-  return withLocalGateway((_, gateway) => playAt({ ...venue, gateway, vs: venue.vs ?? "hunt" }, heading));
-}
-
-async function playAt(venue: Venue, heading?: string): Promise<void> {
-  const session = await openSession(venue);
+export function runPlay(options: Venue, hasAddress: boolean): Promise<void> {
   const screen = new Screen();
-  if (heading) screen.heading(heading);
-  const lines = screen.listen()[Symbol.asyncIterator]();
-  const playing = placeFleet(screen, lines, session.rules).then(
-    (fleet) => fleet && battle(session, screen, lines, fleet),
+  const wanted = { ...options, name: options.name ?? "terminal player", onNotice: (text: string) => screen.log(text) };
+  return withVenue(
+    wanted,
+    hasAddress,
+    (line) => screen.heading(line),
+    (venue) =>
+      withSessions(async (open) => {
+        const session = await open(venue);
+        const lines = screen.listen()[Symbol.asyncIterator]();
+        const fleet = await placeFleet(screen, lines, session.rules);
+        if (fleet) await battle(session, screen, lines, fleet);
+      }).finally(() => screen.close()),
   );
-  try {
-    await Promise.race([playing, interrupted()]);
-  } finally {
-    screen.close();
-    await session.close();
-  }
 }
 
 /** Resolves when the match is over or the player has quit. */
@@ -49,10 +39,10 @@ function battle(session: Session, screen: Screen, lines: AsyncIterableIterator<s
     }
     const { view, me = 1 } = news;
     const isMine = news.type === "turn" && view.turn === me;
-    isOver = news.type === "event" && news.event.type === "ended";
+    isOver = isEnding(news);
     screen.show(() => drawMatch(view, { player: me, fleet }), isMine || isOver);
     if (news.type === "event") screen.log(tellEvent(news.event, view, me));
-    else screen.status(isMine ? `Your turn. ${HELP}` : `Your opponent's turn. ${HELP}`, isMine);
+    else screen.status(isMine ? `Your turn. ${TYPING_HELP}` : `Your opponent's turn. ${TYPING_HELP}`, isMine);
     if (!isMine) return;
     turn = { view, me };
     onTurn();
@@ -71,17 +61,20 @@ function battle(session: Session, screen: Screen, lines: AsyncIterableIterator<s
     const refusal = turn ? checkTarget(targetOf(turn.view, turn.me), cell)?.message : "it is not your turn";
     if (refusal) return screen.log(`Not fired: ${refusal}.`);
     turn = undefined;
-    session.fire(cell).catch((error) => screen.log(`Not fired: ${messageOf(error)}`));
+    session.fire(cell).then(
+      (fired) => fired.ok || fired.code === "ended" || screen.log(`Not fired: ${fired.message}.`),
+      (error) => screen.log(`Not fired: ${messageOf(error)}`),
+    );
   }
 
   async function obey(): Promise<void> {
     for await (const line of lines) {
-      const [, x, y] = /^\s*(?:x=)?(-?\d+)(?:[\s,]+|&y=)(-?\d+)\s*$/.exec(line) ?? [];
-      const [, text] = /^\s*\/?say\s(.*)/is.exec(line) ?? [];
-      if (x) await fire({ row: Number(y), col: Number(x) });
-      else if (text) await session.say(text).catch((error) => screen.log(`Not said: ${messageOf(error)}`));
-      else if (/^\s*\/?(q|quit|resign)\s*$/i.test(line)) return;
-      else if (line.trim()) screen.log(HELP);
+      const typed = parseTyped(line);
+      if (typed.kind === "quit") return;
+      if (typed.kind === "fire") await fire(typed.cell);
+      else if (typed.kind === "say")
+        await session.say(typed.text).catch((error) => screen.log(`Not said: ${messageOf(error)}`));
+      else if (line.trim()) screen.log(TYPING_HELP);
     }
     // A script's last shot may be the winning one.
     if (!process.stdin.isTTY) await awaitTurn();

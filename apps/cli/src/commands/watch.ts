@@ -1,9 +1,7 @@
 import { followMatch, followRoom, getMatch, listMatches } from "@battleship/client";
+import { asNews, type News, observeTcp, untilEnded, type Venue } from "@battleship/sessions";
 import { exhaustMap, filter, type Observable } from "rxjs";
 import { interrupted } from "../exit.ts";
-import { asNews } from "../sessions/http.ts";
-import { type News, untilEnded, type Venue } from "../sessions/session.ts";
-import { observeTcp } from "../sessions/tcp.ts";
 import { Screen } from "../terminal/screen.ts";
 import { spectate } from "../terminal/spectate.ts";
 
@@ -15,10 +13,12 @@ const WAITING = "Watching. Ctrl-C stops.";
 
 export async function runWatch(options: WatchOptions): Promise<void> {
   const screen = new Screen();
-  const news = await newsFor(options, screen);
-  screen.status(WAITING);
+  const watching = newsFor(options, screen).then((news) => {
+    screen.status(WAITING);
+    return spectate(screen, news);
+  });
   try {
-    await Promise.race([spectate(screen, news), interrupted()]);
+    await Promise.race([watching, interrupted()]);
   } finally {
     screen.close();
   }
@@ -26,7 +26,7 @@ export async function runWatch(options: WatchOptions): Promise<void> {
 
 async function newsFor(options: WatchOptions, screen: Screen): Promise<Observable<News>> {
   const { tcp, gateway, match, room, name = "observer" } = options;
-  if (tcp) return untilEnded(await observeTcp(tcp, { ...options, name }));
+  if (tcp) return untilEnded(await observeTcp(tcp, { ...options, name, onNotice: (text) => screen.log(text) }));
   // The feed would wait for ever for a gateway that is not there, so the first contact is a plain request.
   await (match ? getMatch(gateway, match) : listMatches(gateway, { room, limit: 1 }));
   const onStatus = (status: string): void =>

@@ -1,6 +1,6 @@
 import { ofPlayer } from "@battleship/core";
+import type { News } from "@battleship/sessions";
 import type { Observable } from "rxjs";
-import type { News } from "../sessions/session.ts";
 import { drawMatch } from "./boards.ts";
 import type { Screen } from "./screen.ts";
 import { tellChat, tellEvent } from "./story.ts";

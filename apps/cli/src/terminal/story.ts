@@ -7,6 +7,7 @@ import {
   ofPlayer,
   type Player,
 } from "@battleship/core";
+import type { News } from "@battleship/sessions";
 
 export function tellChat({ from, text }: ChatLine): string {
   return `<${from}> ${text}`;
@@ -32,4 +33,12 @@ export function tellEvent(event: MatchEvent, { players, rules }: MatchView, me?:
     case "aimed":
       return undefined;
   }
+}
+
+/** Any news as one line, for a command that draws no boards. */
+export function tellNews(news: News): string | undefined {
+  if (news.type === "lobby") return tellChat(news.line);
+  const { view, me } = news;
+  if (news.type === "event") return tellEvent(news.event, view, me);
+  return view.turn === me ? "Your turn." : `Waiting for ${ofPlayer(view.players, view.turn).name} to fire.`;
 }

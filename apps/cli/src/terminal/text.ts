@@ -14,3 +14,8 @@ export function say(line = ""): void {
 export function warn(line: string): void {
   process.stderr.write(`battleship: ${harmless(line)}\n`);
 }
+
+/** Prints a report that may quote a program's output, line by line. */
+export function sayLines(text: string): void {
+  for (const line of text.split("\n")) say(line);
+}

@@ -1,0 +1,130 @@
+import { basename, resolve } from "node:path";
+import { type Description, findPrograms, openProject, type Project, type Verdicts } from "@battleship/programs";
+import { type Played, resultOf, type Venue, type Verdict } from "@battleship/sessions";
+import { EXIT, interrupted, orRefuse, Refused } from "../exit.ts";
+import { byHand, byStrategy } from "../run/aiming.ts";
+import type { Entrant, Table } from "../run/entrant.ts";
+import { onOwnServer } from "../run/own-tcp-server.ts";
+import { pairEntrant } from "../run/pair-entrant.ts";
+import { tcpClientEntrant } from "../run/tcp-client-entrant.ts";
+import { Score } from "../score.ts";
+import { loadStrategy } from "../strategy.ts";
+import { tellNews } from "../terminal/story.ts";
+import { say, sayLines, warn } from "../terminal/text.ts";
+import { withVenue } from "../venue.ts";
+import { withSessions } from "../with-sessions.ts";
+
+interface RunOptions extends Venue, Description {
+  readonly games: number;
+  readonly strategy: string;
+  readonly manual?: boolean;
+  readonly timeout: number;
+  readonly json?: boolean;
+}
+
+interface Report extends Verdicts {
+  /** CSE 132 gives a match no id. */
+  readonly games: { readonly match: string | null; readonly result: Verdict }[];
+}
+
+export async function runFolder(folder: string, options: RunOptions, hasAddress: boolean): Promise<void> {
+  const stopped = interrupted();
+  const clientInput = options.clientInput?.replaceAll("\\n", "\n");
+  const description = orRefuse(findPrograms(folder, { ...options, clientInput }));
+  const isOnOwnServer = description.tcpServer !== undefined && !(hasAddress && hasPlayer(description));
+  if (isOnOwnServer && hasAddress)
+    throw new Refused("tcpServer is itself the place to play, so leave out --tcp and --gateway");
+  if (options.manual && description.tcpClient)
+    throw new Refused("a CSE 132 client picks its own cells, so leave out --manual");
+  const aiming = options.manual ? byHand() : byStrategy(await loadStrategy(options.strategy));
+  const report: Report = { games: [], server: null, client: null };
+
+  async function prepare(): Promise<Entrant> {
+    const project = await build(folder, description, options.timeout * 1000);
+    if (!project) return unbuilt(description);
+    const entrant = project.tcpClient ? tcpClientEntrant(project) : await pairEntrant(project, aiming);
+    return isOnOwnServer ? onOwnServer(project, entrant, options) : entrant;
+  }
+
+  const entrant = await Promise.race([prepare(), stopped]);
+  try {
+    // A CSE 132 client that is given no name says its own.
+    const hasOwnName = description.tcpClient?.includes("{name}") === false;
+    const venue = {
+      ...options,
+      name: options.name ?? (hasOwnName ? undefined : basename(resolve(folder))),
+      onNotice: warn,
+    };
+    // A private gateway is no use to programs that have failed already.
+    const needsNoGateway = hasAddress || isOnOwnServer || entrant?.verdicts().client === "failed";
+    if (entrant) await withVenue(venue, needsNoGateway, say, (at) => playGames(entrant, at, options, report));
+  } finally {
+    Object.assign(report, entrant?.verdicts());
+    if (options.json) say(JSON.stringify(report));
+    else if (report.games.length > 0) say(describeVerdicts(report));
+  }
+}
+
+/** Stands for programs that could not be built. */
+function unbuilt({ server, tcpServer, client, tcpClient }: Description): Entrant {
+  return {
+    play: async () => undefined,
+    verdicts: () => ({ server: server || tcpServer ? "failed" : null, client: client || tcpClient ? "failed" : null }),
+  };
+}
+
+function hasPlayer({ client, server, tcpClient }: Description): boolean {
+  return Boolean(client ?? server ?? tcpClient);
+}
+
+async function build(folder: string, description: Description, timeoutMs: number): Promise<Project | undefined> {
+  for (const field of ["build", "server", "client", "tcpServer", "tcpClient"] as const)
+    if (description[field]) say(`${field}: ${description[field]}`);
+  const project = await openProject(folder, description, timeoutMs);
+  if (project.ok) return project.value;
+  sayLines(project.message);
+  return undefined;
+}
+
+function playGames(entrant: Entrant, venue: Venue, { games, manual }: RunOptions, report: Report): Promise<void> {
+  const score = new Score();
+  return withSessions(async (open, stopped) => {
+    for (let game = 1; game <= games && !stopped.aborted; game++) {
+      const play = (heard: Table["onNews"]): Promise<Played | undefined> => {
+        const onNews: Table["onNews"] = (news) => {
+          heard(news);
+          const isTold =
+            news.type !== "turn" && (games === 1 || manual || news.type === "lobby" || news.event.type === "chat");
+          const line = isTold && tellNews(news);
+          if (line) say(line);
+        };
+        return entrant.play({ venue, open, stopped, onNews });
+      };
+      const played = await score.awaitMatch(play);
+      if (stopped.aborted) return;
+      if (!played) {
+        say(`Game ${game} of ${games} was not played.`);
+        process.exitCode = EXIT.refused;
+        break;
+      }
+      report.games.push({ match: played.view?.id || null, result: resultOf(played) });
+      say(`Game ${game} of ${games}: ${score.add(played)}`);
+      if (!played.view || entrant.hasQuit?.()) break;
+    }
+    if (games > 1 && score.summary) say(`${score.summary}.`);
+  });
+}
+
+function describeVerdicts({ server, client }: Verdicts): string {
+  const servers = {
+    agrees: "Your server agreed with the truth on every hit and miss.",
+    differs: "Your server did not get every hit and miss right.",
+    failed: "Your server failed.",
+  };
+  const clients = {
+    understood: "Your client understood its results.",
+    unsure: "It is not sure that your client understood its results.",
+    failed: "Your client failed.",
+  };
+  return [server && servers[server], client && clients[client]].filter(Boolean).join(" ");
+}

@@ -1,0 +1,22 @@
+import type { Verdicts } from "@battleship/programs";
+import type { News, Played, Venue } from "@battleship/sessions";
+import type { OpenSession } from "../with-sessions.ts";
+
+/** Where one match is played, and who hears of it. */
+export interface Table {
+  readonly venue: Venue;
+  readonly open: OpenSession;
+  /** Aborts when the user stops the command. */
+  readonly stopped: AbortSignal;
+  onNews(news: News): void;
+}
+
+/** A folder's programs, ready to play one match after another. */
+export interface Entrant {
+  /** Gives nothing if its own programs kept the match from starting. It has then said why. */
+  play(table: Table): Promise<Played | undefined>;
+  /** The worst that each program has done so far. */
+  verdicts(): Verdicts;
+  /** Whether the person who picks the cells has had enough. */
+  hasQuit?(): boolean;
+}

@@ -1,0 +1,60 @@
+import { type Board, CLASSIC, makeBoard, ofPlayer, randomFleet } from "@battleship/core";
+import { learnPair, Pair, type PairGame, type Project, plainLines } from "@battleship/programs";
+import { type News, type Played, playMatch, requireClassic, type Session, shotAtMe } from "@battleship/sessions";
+import { say, sayLines } from "../terminal/text.ts";
+import type { Aiming } from "./aiming.ts";
+import type { Entrant, Table } from "./entrant.ts";
+
+const SHOWN_LINES = 30;
+
+/** Plays with a folder's 10×10 programs, as far as it has any. What it lacks is done for it. */
+export async function pairEntrant(project: Project, aiming: Aiming): Promise<Entrant> {
+  const dialect = project.server || project.client ? await learnPair(project, sayLines) : undefined;
+  const pair = dialect && new Pair(project, dialect, sayLines);
+  let hasQuit = false;
+
+  async function playWith(session: Session, game: PairGame | undefined, table: Table): Promise<Played> {
+    if (game) requireClassic(session);
+    const fleet = game?.fleet ?? randomFleet(session.rules, Math.random);
+    let own = makeBoard(CLASSIC);
+    let isOver = false;
+
+    function onNews(news: News): void {
+      table.onNews(news);
+      if (news.type !== "lobby" && news.me) own = ofPlayer(news.view.boards, news.me);
+      const shot = shotAtMe(news);
+      if (shot) game?.copy(shot);
+    }
+
+    async function takeTurn(target: Board): Promise<void> {
+      const cell = await aiming.pick({ session, fleet, own, target });
+      if (isOver) return;
+      hasQuit = !cell;
+      if (!cell) return session.close();
+      if (!game) return void (await session.fire(cell));
+      const output = await game.fire(cell, target, () => session.fire(cell));
+      if (aiming.isByHand) for (const line of plainLines(output).slice(-SHOWN_LINES)) say(`  ${line}`);
+    }
+
+    return playMatch(session, { fleet, takeTurn, onNews }).finally(() => {
+      isOver = true;
+    });
+  }
+
+  return {
+    async play(table) {
+      if (project.client && !dialect?.client) return undefined;
+      // The server starts before the seat is taken, so that no clock runs meanwhile.
+      const game = await pair?.deal();
+      try {
+        if (aiming.isByHand && game?.serverPort)
+          say(`Your server's pages: http://localhost:${game.serverPort}/own_board.html`);
+        return await playWith(await table.open(table.venue), game, table);
+      } finally {
+        if (!table.stopped.aborted) await game?.finish();
+      }
+    },
+    verdicts: () => pair?.verdicts ?? { server: null, client: null },
+    hasQuit: () => hasQuit,
+  };
+}

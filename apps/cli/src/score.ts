@@ -1,0 +1,43 @@
+import { targetOf } from "@battleship/core";
+import { describeEnd, type News, type Played, resultOf } from "@battleship/sessions";
+import { EXIT } from "./exit.ts";
+import { warn } from "./terminal/text.ts";
+
+const LONG_WAIT_MS = 2000;
+
+/** The results of a command that plays many matches. */
+export class Score {
+  readonly #counts = { won: 0, lost: 0, undecided: 0 };
+  #sinkings = 0;
+  #shots = 0;
+  #hasHinted = false;
+
+  /** Waits for a match. If none has begun after a moment, it says once how to get one. */
+  async awaitMatch<End>(play: (onNews: (news: News) => void) => Promise<End>): Promise<End> {
+    const timer = setTimeout(() => {
+      if (!this.#hasHinted) warn("waiting for an opponent; on a gateway, --vs density brings one at once");
+      this.#hasHinted = true;
+    }, LONG_WAIT_MS);
+    return play((news) => news.type === "lobby" || clearTimeout(timer)).finally(() => clearTimeout(timer));
+  }
+
+  /** Counts a match, and tells how it went. */
+  add(played: Played): string {
+    const { view, me } = played;
+    const result = resultOf(played);
+    this.#counts[result]++;
+    // A match that ends early is a result. A server that closes before any match is a failure.
+    if (!view) process.exitCode = EXIT.failed;
+    if (!view || !me || view.ended?.reason !== "sunk") return `${result}. ${describeEnd(view)}`;
+    const { length } = targetOf(view, me).shots;
+    if (result === "won") [this.#sinkings, this.#shots] = [this.#sinkings + 1, this.#shots + length];
+    return `${result} after ${length} shots`;
+  }
+
+  /** Nothing before the first result. */
+  get summary(): string | undefined {
+    const { won, lost, undecided } = this.#counts;
+    const mean = this.#sinkings > 0 ? `; ${(this.#shots / this.#sinkings).toFixed(1)} shots a win` : "";
+    return won + lost + undecided > 0 ? `${won} won, ${lost} lost, ${undecided} undecided${mean}` : undefined;
+  }
+}

@@ -1,0 +1,62 @@
+import { SHAPE_NAMES } from "@battleship/http/shapes";
+import { DEFAULT_PASSWORD } from "@battleship/tcp/defaults";
+import { type Command, Option } from "commander";
+import * as arg from "../arguments.ts";
+
+const LOCAL_GATEWAY = "http://127.0.0.1:8080";
+
+export function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
+}
+
+/** An option that can also be given in the environment. */
+export function setting<Value>(
+  flags: string,
+  help: string,
+  parse: (text: string, earlier: Value) => Value,
+  preset?: Value,
+): Option {
+  const option = new Option(flags, help).argParser(parse).default(preset);
+  return option.env(`BATTLESHIP_${option.name().replaceAll("-", "_").toUpperCase()}`);
+}
+
+function gatewayOption(): Option {
+  return setting("--gateway <url>", "a gateway, over HTTP", arg.httpUrl).default(new URL(LOCAL_GATEWAY), LOCAL_GATEWAY);
+}
+
+/** A command that plays or watches, on a gateway or on any CSE 132 server. */
+export function venueCommand(program: Command, name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .addOption(new Option("--tcp <host:port>", "any CSE 132 server, in place of a gateway").argParser(arg.endpoint))
+    .addOption(gatewayOption())
+    .option("--password <text>", "of the CSE 132 server", DEFAULT_PASSWORD)
+    .option("--name <name>", "what others see")
+    .option("--room <name>", "a room of the gateway");
+}
+
+/** As `venueCommand`, for one that takes a seat. */
+export function playerCommand(program: Command, name: string, description: string): Command {
+  return venueCommand(program, name, description).option(
+    "--vs <strategy>",
+    "play the gateway's bot: random, hunt or density",
+  );
+}
+
+export function gamesOption(): Option {
+  return new Option("--games <n>", "how many matches to play").argParser(arg.count).default(1);
+}
+
+export function strategyOption(): Option {
+  return new Option("--strategy <name>", "random, hunt, density, or your own ./file.js").default("density");
+}
+
+/** Whether the command line itself says where to play. */
+export function hasAddress(command: Command): boolean {
+  return command.getOptionValue("tcp") !== undefined || command.getOptionValueSource("gateway") === "cli";
+}
+
+export function fireOption(): Option {
+  return new Option("--fire <shape>", "the request shape that the server wants").choices(SHAPE_NAMES);
+}
