@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { evidenceIn } from "./understanding.ts";
+import { evidenceIn, judgeSink } from "./understanding.ts";
 
 /** A line in brackets merely repeats the reply. */
 const trace = (printed, more = {}) => ({
@@ -31,4 +31,10 @@ test("a crash counts against a client unless it has marked its board first", () 
   const crashed = (line, recorded) => trace([line], { didCrash: true, recorded });
   expect(evidenceIn(crashed("a", []), crashed("a", []), crashed("b", []))).toBeUndefined();
   expect(evidenceIn(crashed("a", ["O"]), crashed("a", ["O"]), crashed("b", ["X"]))).toBe("records");
+});
+
+test("a line that is written whatever the result is no mark", () => {
+  const [miss, hit, nothing] = [["title", "O"], ["title", "X"], ["title"]].map((recorded) => trace([], { recorded }));
+  expect(evidenceIn(miss, miss, nothing)).toBeUndefined();
+  expect([nothing, hit].map((sink) => judgeSink("records", miss, hit, sink))).toEqual(["lost", "as-hit"]);
 });

@@ -6,7 +6,7 @@ export interface Trace {
   readonly printed: readonly string[];
   /** The same, less whatever merely repeats the reply. */
   readonly ownWords: readonly string[];
-  /** The lines of the board files that it changed, each under its file's name. */
+  /** The lines that it changed in board files, each under its file's name. */
   readonly recorded: readonly string[];
   readonly didCrash: boolean;
 }
@@ -39,7 +39,8 @@ export function evidenceIn(miss: Trace, again: Trace, hit: Trace): Evidence | un
   if (isBackward) return undefined;
   // A client that keeps a board must get that right, whatever it prints.
   if (miss.recorded.length + hit.recorded.length > 0) {
-    const isMarked = hit.recorded.length > 0 && (miss.recorded.length > 0 || !miss.didCrash);
+    const isMarked =
+      hit.recorded.some((line) => !miss.recorded.includes(line)) && (miss.recorded.length > 0 || !miss.didCrash);
     return isMarked && differs(miss.recorded, again.recorded, hit.recorded) ? "records" : undefined;
   }
   if (miss.didCrash || hit.didCrash) return undefined;
@@ -55,7 +56,8 @@ export function evidenceIn(miss: Trace, again: Trace, hit: Trace): Evidence | un
 export function judgeSink(evidence: Evidence, miss: Trace, hit: Trace, sink: Trace): "told" | "as-hit" | "lost" {
   const part = ({ recorded, ownWords, printed }: Trace): readonly string[] =>
     ({ records: recorded, says: ownWords, repeats: printed })[evidence];
-  const isUnrecorded = evidence === "records" && sink.recorded.length === 0;
+  const isWrittenAnyway = (line: string): boolean => miss.recorded.includes(line) && hit.recorded.includes(line);
+  const isUnrecorded = evidence === "records" && sink.recorded.every(isWrittenAnyway);
   if (isUnrecorded || isSame(part(sink), part(miss)) || (sink.didCrash && !hit.didCrash)) return "lost";
   return isSame(sink.printed, hit.printed) && isSame(sink.recorded, hit.recorded) ? "as-hit" : "told";
 }

@@ -50,7 +50,10 @@ export async function traceClient(stage: Stage, habits: ClientHabits, reply: str
     ownWords: printed
       .map((line) => echoes.reduce<string>((rest, echo) => rest.replaceAll(echo, ""), line).trim())
       .filter(Boolean),
-    recorded: changed.flatMap(([name, content]) => steady(content).map((line, index) => `${name} ${index} ${line}`)),
+    recorded: changed.flatMap(([name, content]) => {
+      const earlier = steady(before.get(name) ?? "");
+      return steady(content).flatMap((line, index) => (line === earlier[index] ? [] : [`${name} ${index} ${line}`]));
+    }),
     didCrash: didCrash(run.program) || !run.didFire,
   };
 }
