@@ -74,6 +74,19 @@ test.each([
   ]);
 });
 
+test("when many TCP players fire in one commit, each has its result though no opponent answers", async () => {
+  const gateway = await rig();
+  const shooters = [];
+  for (let match = 0; match < 20; match++) {
+    shooters.push(await gateway.player("first"));
+    await gateway.player("second");
+    expect(await shooters[match].next()).toEqual(turn(1));
+  }
+  for (const shooter of shooters) shooter.move(SHIPS[0]);
+  for (const shooter of shooters)
+    expect([await shooter.next(), await shooter.next()]).toMatchObject([{ hit: true }, turn(2)]);
+});
+
 test("many matches in many rooms run at once without mixing", async () => {
   const gateway = await rig();
   const rooms = Array.from({ length: 20 }, (_, index) => `room ${index}`);

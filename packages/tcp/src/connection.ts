@@ -7,6 +7,7 @@ import { EarlyChat } from "./early-chat.ts";
 import { type Expectation, MessageStream, type StreamListener } from "./message-stream.ts";
 import { Receipt } from "./receipt.ts";
 import { AS_PLAYED, encodeBatch, encodeLines, encodeRecap, type Numbering, notice, SWAPPED } from "./relay.ts";
+import type { ResultDelay } from "./result-delay.ts";
 import {
   type ClientMessage,
   makeServerMessages,
@@ -25,6 +26,7 @@ const MISSED_CHAT = "missed-chat";
 export interface TcpContext {
   readonly hub: Hub;
   readonly network: Network;
+  readonly resultDelay: ResultDelay;
 }
 
 /** One client's socket: messages in to its guest, and its match's events out. */
@@ -125,7 +127,10 @@ export class Connection implements Occupant, StreamListener, Expectation<ClientM
 
   /** Relays what has just become durable. */
   next(batch: Batch, recapped?: Promise<void>): void {
-    if (this.#players) this.#write(encodeBatch(batch, this.#players, this.#numbering));
+    const [first] = batch;
+    const isOwnResult =
+      batch.length === 1 && first?.type === "shot" && this.#numbering(first.player) === this.#seat?.told;
+    if (this.#players) this.#write(encodeBatch(batch, this.#players, this.#numbering), isOwnResult);
     const ending = batch.find((event) => event.type === "ended");
     if (ending && recapped) recapped.then(() => this.#tellEnd(ending));
     else if (ending) this.#tellEnd(ending);
@@ -245,8 +250,13 @@ export class Connection implements Occupant, StreamListener, Expectation<ClientM
     this.#lastWarning = refusal?.code;
   }
 
-  #write(bytes: Buffer): void {
-    if (this.#isClosed || bytes.length === 0 || this.#writer.send(bytes)) return;
+  #write(bytes: Buffer, mayWait = false): void {
+    if (this.#isClosed || bytes.length === 0) return;
+    const { resultDelay } = this.#context;
+    const isHeld = mayWait && resultDelay.hold(this.#socket);
+    const hasRoom = this.#writer.send(bytes);
+    if (!isHeld) resultDelay.release(this.#socket);
+    if (hasRoom) return;
     this.turnAway(refuse("slow-reader", `more than ${this.#context.hub.limits.unsentBytes} bytes were left unread`));
   }
 }

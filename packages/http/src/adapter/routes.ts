@@ -1,5 +1,4 @@
 import { accept, CLASSIC, checkTarget, makeBoard, refuse } from "@battleship/core";
-import { hashSecret } from "@battleship/hub";
 import { isForwarded } from "@battleship/sockets";
 import type { Express, Request, RequestHandler, Response } from "express";
 import type { SeatTicket } from "../contract.ts";
@@ -33,7 +32,7 @@ export function addSeatRoutes(app: Express, context: HttpContext, seats: SeatDir
     const { token } = request.params;
     const isReading = request.method === "GET" || request.method === "HEAD";
     if (!isReading && site.isFromForeignPage(request)) return FOREIGN_PAGE;
-    if (typeof token === "string") return seats.open(hashSecret(token), () => site.senderOf(request));
+    if (typeof token === "string") return seats.open(seats.idOf(token), () => site.senderOf(request));
     if (!context.hasWalkUp || isForwarded(request)) return JOIN_FIRST;
     if (!site.isLocal(request)) return FOREIGN_HOST;
     if (seats.walkUpId) return seats.open(seats.walkUpId, () => site.senderOf(request));

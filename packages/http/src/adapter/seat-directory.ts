@@ -27,6 +27,9 @@ export class SeatDirectory implements SeatKeeper {
   readonly #ports: SeatPorts;
   /** The seats that are waiting or playing with a server of their own. */
   readonly #byServer = new Map<string, HttpSeat>();
+  /** The ids of the tokens that this process has given out, which spares each shot a hash, and the way back. */
+  readonly #ids = new Map<string, string>();
+  readonly #tokens = new Map<HttpSeat, string>();
   #reopening: Promise<void>[] = [];
   #walkUp: HttpSeat | undefined;
 
@@ -48,6 +51,11 @@ export class SeatDirectory implements SeatKeeper {
     return readFinishedSeat(this.#context, id, sender());
   }
 
+  /** The id of the seat that a token would open. */
+  idOf(token: string): string {
+    return this.#ids.get(token) ?? hashSecret(token);
+  }
+
   async take(request: Request, options: SeatOptions): Promise<Found<{ seat: HttpSeat; token: string }>> {
     const { site } = this.#context.network;
     const { name, room, vs, group, reply, attended: isAttended } = options;
@@ -59,8 +67,11 @@ export class SeatDirectory implements SeatKeeper {
 
     const token = makeSecret();
     const notes: SeatNotes = { server: server?.value, reply, isAttended };
-    const seat = this.#sit({ id: hashSecret(token), name, room, vs, group, address: site.senderOf(request), notes });
+    const id = hashSecret(token);
+    const seat = this.#sit({ id, name, room, vs, group, address: site.senderOf(request), notes });
     if (!seat.ok) return seat;
+    this.#ids.set(token, id);
+    this.#tokens.set(seat.value, token);
     const refusal = (options.port ? await this.#givePort(seat.value) : undefined) ?? this.#claimServer(seat.value);
     if (refusal) {
       seat.value.giveUp();
@@ -97,6 +108,8 @@ export class SeatDirectory implements SeatKeeper {
   seatGone(seat: HttpSeat): void {
     this.#releaseServer(seat);
     this.#ports.close(seat);
+    this.#ids.delete(this.#tokens.get(seat) ?? "");
+    this.#tokens.delete(seat);
     if (this.#walkUp === seat) this.#walkUp = undefined;
   }
 

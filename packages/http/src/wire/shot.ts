@@ -7,11 +7,15 @@ export const MAX_BODY_BYTES = 16 * 1024;
 export type ShotReading = Result<Cell, "bad-shot">;
 type Field = readonly [name: string, value: string];
 
+const PLAIN_SHOT = /^x=(\d)&y=(\d)$/;
 const MULTIPART_FIELD = /\bname="?([xy])"?\r?\n(?:[\w-]+:[^\n]{0,100}\n){0,3}\r?\n([^\r\n]*)/gi;
 const LOOSE_FIELD = /(?<![a-z])([xy])["']?\s{0,4}[=:]\s{0,4}["']?((?:(?![xy][=:])[^\s&;,/?"'})\]\\])*)/gi;
 
 /** The protocol's shot: x and y in the query, in a body of any content type, or in both. */
 export function parseShot(query: string, body: string): ShotReading {
+  // Nearly every shot is spelled just as the protocol spells it.
+  const plain = body === "" || query === "" || body === query ? PLAIN_SHOT.exec(query || body) : null;
+  if (plain) return accept({ row: Number(plain[2]), col: Number(plain[1]) });
   return cellOf(body ? [...new URLSearchParams(query), ...bodyFields(body.trim())] : new URLSearchParams(query));
 }
 
