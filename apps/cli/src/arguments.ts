@@ -65,7 +65,9 @@ function endpointFrom(text: string, leastPort: number): Endpoint {
 
 /** It ends in `/`, so that paths can be added to it. */
 export function httpUrl(text: string): URL {
-  const url = URL.parse(text.includes("://") ? text : `http://${text}`);
+  // A port alone means this machine, as it does for --tcp. A URL parser would take the number for an IPv4 address.
+  const named = text.trim().replace(/^(\w+:\/\/)?:?(\d+\/?)$/, "$1localhost:$2");
+  const url = URL.parse(named.includes("://") ? named : `http://${named}`);
   const base = expect(url && /^https?:$/.test(url.protocol) && url, "a URL, such as http://localhost:8080");
   return new URL(base.pathname.replace(/\/?$/, "/"), base.origin);
 }

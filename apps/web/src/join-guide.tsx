@@ -37,10 +37,10 @@ export function JoinGuide({ room }: { readonly room: string | undefined }): VNod
           {isClassic(rules) ? (
             <>
               <p>
-                Take a seat, then fire at the port that it prints. Add <code>--server 5000</code> if your own server
-                keeps your fleet.
+                In the folder with your server and client, this starts both and plays. To start them yourself, say{" "}
+                <code>join</code> in place of <code>run</code>, and fire at the port that it prints.
               </p>
-              <pre>{`battleship join --gateway ${GATEWAY.href}${roomFlag(room)}`}</pre>
+              <pre>{`battleship run --gateway ${GATEWAY.href}${roomFlag(room)}`}</pre>
             </>
           ) : (
             <p>

@@ -87,7 +87,7 @@ function announce(log: Logger, gateway: Gateway, settings: Settings): void {
   const url = settings.publicUrl?.href ?? `http://${authorityOf({ host, port: httpPort })}/`;
   log.info({ tcpPort, httpPort, ...(roomPorts.size > 0 && { roomPorts: Object.fromEntries(roomPorts) }) }, "ready");
   log.info(`CSE 132 clients: connect to ${host}, port ${tcpPort}`);
-  log.info(`10×10 clients:   battleship join --gateway ${url}`);
+  log.info(`10×10 programs:  battleship run --gateway ${url}  (or join, to start them yourself)`);
   if (hasWalkUp) log.info(`or just fire:    curl -X POST '${url}?x=5&y=7'`);
   log.info(`watch or play:   ${url}  (the feed is ${url.replace(/^http/, "ws")}feed)`);
   if (!settings.adminToken) log.info(`admin token:     in ${join(settings.data, ADMIN_TOKEN_FILE)}`);
