@@ -1,10 +1,8 @@
-import { readFileSync } from "node:fs";
 import { STRATEGY_NAMES } from "@battleship/bots";
-import { accept, CLASSIC, messageOf, packFleet, type Result, refuse } from "@battleship/core";
+import { accept, CLASSIC, packFleet, type Result, refuse } from "@battleship/core";
+import { readJson } from "@battleship/files";
 import { validate } from "@battleship/http";
 import { DEFAULT_LIMITS, type RoomSpec } from "@battleship/hub";
-import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
-import JSON5 from "json5";
 import { z } from "zod";
 
 export interface RoomSetting extends RoomSpec {
@@ -41,25 +39,10 @@ const roomSchema = z.strictObject({
 });
 
 export function readRoomsFile(path: string): Result<RoomSetting[]> {
-  let rooms: Result<RoomSetting[]>;
-  try {
-    // JSON5 reads JSON as people type it: with comments, and commas after the last item.
-    rooms = parseRooms(JSON5.parse(readText(path)));
-  } catch (error) {
-    rooms = refuse("unreadable", messageOf(error).replace("JSON5: ", ""));
-  }
+  const written = readJson(path);
+  const rooms = written.ok ? parseRooms(written.value) : written;
   const example = '[{ "name": "lab3", "rows": 15, "cols": 15, "ships": [5, 4, 3], "tcpPort": 3003 }]';
   return rooms.ok ? rooms : refuse(rooms.code, `${path}: ${rooms.message}. A rooms file looks like ${example}`);
-}
-
-/** A byte-order mark may name UTF-16. Anything else must be UTF-8, or a room such as `café` would get another name. */
-function readText(path: string): string {
-  const bytes = readFileSync(path);
-  try {
-    return new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error("it is not UTF-8; save it again with that encoding");
-  }
 }
 
 function parseRooms(list: unknown): Result<RoomSetting[]> {

@@ -20,6 +20,7 @@ test.each([
 });
 
 test.each([
+  [Buffer.from('{ "server": "python3 café.py" }', "latin1"), /battleship.json: it is not UTF-8/],
   ['{ "server": "a"\n  "client": "b" }', /battleship.json: invalid character .* at 2:3/],
   ['{ "sever": "a" }', /no field sever; the fields are build, server/],
   ['{ "server": ["python3", "server.py"] }', /server must be a command/],

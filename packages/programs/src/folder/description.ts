@@ -1,8 +1,7 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { accept, messageOf, type Result, refuse } from "@battleship/core";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import JSON5 from "json5";
+import { accept, type Result, refuse } from "@battleship/core";
+import { readJson } from "@battleship/files";
 import { z } from "zod";
 import { isInside } from "../process/copy-folder.ts";
 
@@ -55,13 +54,9 @@ const PLACEHOLDERS: Partial<Record<keyof Description, readonly string[]>> = {
 /** The folder's `battleship.json`, if it has one, with the flags over it. */
 export function readDescription(folder: string, flags: Description): Result<Description> {
   const path = join(folder, DESCRIPTION_FILE);
-  let written: unknown = {};
-  try {
-    if (existsSync(path)) written = JSON5.parse(legacyHookDecode(readFileSync(path)));
-  } catch (error) {
-    return refuse("bad-description", `${path}: ${messageOf(error).replace("JSON5: ", "")}`);
-  }
-  const fromFile = check(written, `${path}: `);
+  const written = existsSync(path) ? readJson(path) : accept({});
+  if (!written.ok) return refuse("bad-description", `${path}: ${written.message}`);
+  const fromFile = check(written.value, `${path}: `);
   if (!fromFile.ok) return fromFile;
   const given = DESCRIPTION_FIELDS.flatMap((name) => (flags[name] === undefined ? [] : [[name, flags[name]]]));
   const fromFlags = check(Object.fromEntries(given), "");

@@ -1,0 +1,2 @@
+export { type CsvRow, makeCsv } from "./csv.ts";
+export { readJson, readText } from "./read.ts";

@@ -1,0 +1,29 @@
+import { existsSync, readFileSync } from "node:fs";
+import { accept, messageOf, type Result, refuse } from "@battleship/core";
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
+import JSON5 from "json5";
+
+/** A byte-order mark may name UTF-16. Anything else must be UTF-8: a wrong guess would turn `café` into another name. */
+export function readText(path: string): Result<string, "unreadable"> {
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(path);
+  } catch (error) {
+    return refuse("unreadable", existsSync(path) ? messageOf(error) : "there is no such file");
+  }
+  try {
+    return accept(new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes));
+  } catch {
+    return refuse("unreadable", "it is not UTF-8; save it again with that encoding");
+  }
+}
+
+/** Reads JSON as people type it: with comments, and with commas after the last item. */
+export function readJson(path: string): Result<unknown, "unreadable"> {
+  const text = readText(path);
+  try {
+    return text.ok ? accept(JSON5.parse(text.value)) : text;
+  } catch (error) {
+    return refuse("unreadable", messageOf(error).replace("JSON5: ", ""));
+  }
+}
