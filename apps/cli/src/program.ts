@@ -1,8 +1,10 @@
 import { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
-import { addAuthorCommands } from "./usage/authors.ts";
+import { addBotCommands } from "./usage/bots.ts";
+import { addCheckingCommands } from "./usage/checking.ts";
 import { examples } from "./usage/flags.ts";
 import { addOperatorCommands } from "./usage/operators.ts";
+import { addOwnProgramCommands } from "./usage/own-programs.ts";
 import { addPlayerCommands } from "./usage/players.ts";
 import { addTenByTenCommands } from "./usage/ten-by-ten.ts";
 
@@ -14,7 +16,9 @@ export function makeProgram(): Command {
     .addHelpText("after", examples("battleship demo", "battleship play", "battleship run", "battleship help gateway"));
   addPlayerCommands(program.commandsGroup("For players:"));
   addTenByTenCommands(program);
-  addAuthorCommands(program.commandsGroup("For authors of programs:"));
+  addOwnProgramCommands(program.commandsGroup("For authors of programs:"));
+  addBotCommands(program);
+  addCheckingCommands(program);
   addOperatorCommands(program.commandsGroup("For operators:"));
   return program.commandsGroup("For everyone:").helpCommand(true);
 }
