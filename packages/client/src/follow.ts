@@ -1,7 +1,22 @@
 import type { MatchEvent } from "@battleship/core";
-import { concat, concatMap, defer, filter, from, mergeAll, Observable, of, retry, tap, timer } from "rxjs";
-import { Socket } from "#socket";
-import { getMatch, listMatches } from "./matches.ts";
+import {
+  catchError,
+  concat,
+  concatMap,
+  defer,
+  EMPTY,
+  filter,
+  from,
+  mergeAll,
+  type Observable,
+  of,
+  retry,
+  tap,
+  throwError,
+  timer,
+} from "rxjs";
+import { connectToFeed, FeedClosed } from "./feed-connection.ts";
+import { getEvents, getMatch, listMatches } from "./matches.ts";
 import { PlaceInRoom } from "./place-in-room.ts";
 import { backoffMs, isTransient, urlAt } from "./request.ts";
 
@@ -23,12 +38,19 @@ export function followMatch(
 ): Observable<MatchEvent> {
   return defer(() => {
     let after = options.after ?? 0;
-    const frames = defer(() => connect(urlAt(gateway, "feed", { match, after })));
+    let hasEnded = false;
+    // A proxy may close with the same code in mid-match. A follower that began past the end never sees it, and asks.
+    const isOver = async (error: unknown): Promise<boolean> =>
+      error instanceof FeedClosed && error.code === MATCH_OVER && (hasEnded || hasNoMore(gateway, match, after));
+    const frames = defer(() => connectToFeed(urlAt(gateway, "feed", { match, after }))).pipe(
+      catchError((error) => from(isOver(error)).pipe(concatMap((over) => (over ? EMPTY : throwError(() => error))))),
+    );
     // A browser is not told why an upgrade failed, so the API is asked.
     return keepConnected(frames, () => getMatch(gateway, match), options).pipe(
       mergeAll(),
-      tap(({ seq }) => {
+      tap(({ seq, type }) => {
         after = seq;
+        hasEnded ||= type === "ended";
       }),
     );
   });
@@ -45,7 +67,7 @@ export function followRoom(
   return defer(() => {
     const place = new PlaceInRoom(gateway, options.room);
     const frames = defer(() => place.markStart()).pipe(
-      concatMap(() => connect(urlAt(gateway, "feed", { room: options.room }))),
+      concatMap(() => connectToFeed(urlAt(gateway, "feed", { room: options.room }))),
       // What was missed is fetched once the new socket is open, and goes ahead of its frames.
       concatMap((frame) => (frame.length === 0 ? concat(of(frame), place.missed()) : of(frame))),
     );
@@ -56,17 +78,10 @@ export function followRoom(
   });
 }
 
-/** The frames of one connection, after an empty one that marks its opening. */
-function connect(url: URL): Observable<MatchEvent[]> {
-  return new Observable((subscriber) => {
-    const socket = new Socket(url.href.replace(/^http/, "ws"));
-    socket.onopen = () => subscriber.next([]);
-    socket.onmessage = ({ data }) => subscriber.next(JSON.parse(String(data)));
-    socket.onerror = () => subscriber.error(new Error("the feed failed"));
-    socket.onclose = ({ code }) =>
-      code === MATCH_OVER ? subscriber.complete() : subscriber.error(new Error("the feed closed"));
-    return () => socket.close();
-  });
+/** Whether a match has ended with no event past `after`. */
+async function hasNoMore(gateway: string | URL, match: string, after: number): Promise<boolean> {
+  const { status } = await getMatch(gateway, match);
+  return status === "ended" && (await getEvents(gateway, match, after)).length === 0;
 }
 
 /** `probe` throws a lasting error if it is no use to try again. */

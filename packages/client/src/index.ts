@@ -34,5 +34,5 @@ export {
   type MatchPage,
   type RoomInfo,
 } from "./matches.ts";
-export { GatewayError } from "./request.ts";
+export { GatewayError, isTransient } from "./request.ts";
 export { openSeat, type Seat, takeSeat } from "./seat.ts";

@@ -1,5 +1,5 @@
 import type { Fleet, MatchEvent, MatchSummary, Pair, Rules } from "@battleship/core";
-import { requestJson, urlAt } from "./request.ts";
+import { bearer, requestJson, urlAt } from "./request.ts";
 
 export interface MatchFilter {
   readonly room?: string | undefined;
@@ -43,7 +43,7 @@ export function getEvents(gateway: string | URL, match: string, after = 0): Prom
 
 /** The referee's view of a match, live or not. A remote fleet is null. */
 export async function getFleets(gateway: string | URL, match: string, adminToken: string): Promise<Pair<Fleet | null>> {
-  const headers = { Authorization: `Bearer ${adminToken}` };
+  const headers = bearer(adminToken);
   const { fleets } = await requestJson<{ fleets: Pair<Fleet | null> }>(urlAt(gateway, `${pathOf(match)}/fleets`), {
     headers,
   });

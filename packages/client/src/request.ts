@@ -1,3 +1,5 @@
+import { watchSilence } from "./silence.ts";
+
 /** The gateway said no. `code` is for programs; the message names the cause. */
 export class GatewayError extends Error {
   readonly status: number;
@@ -26,33 +28,77 @@ export function urlAt(base: string | URL, path: string, query: Record<string, st
   return url;
 }
 
-/** A gateway begins its answer far sooner than this, unless it was asked to wait. */
+/** A gateway begins its answer far sooner than this, unless it was asked to wait, and never pauses so long in one. */
 export const ANSWER_MS = 10_000;
 
-export interface Asking extends RequestInit {
-  /** How long the answer may take to begin. Without it, there is no limit. */
-  readonly answerMs?: number;
+/** The gateway was silent for too long. The request may or may not have reached it. */
+export class NoAnswer extends Error {
+  readonly waitedMs: number;
+
+  constructor({ origin }: URL, waitedMs: number, hasBegun: boolean) {
+    super(
+      hasBegun
+        ? `${origin} stopped in the middle of its answer. Check the network.`
+        : `${origin} does not answer HTTP. Check the network, and the port: a gateway has another one for CSE 132.`,
+    );
+    this.waitedMs = waitedMs;
+  }
 }
 
-/** Gives the body of a success. Throws a `GatewayError` for a refusal, and an `Error` if nothing answers. */
-export async function request(url: URL, { answerMs, ...init }: Asking = {}): Promise<string> {
+export interface Asking extends RequestInit {
+  /** How long the gateway was asked to wait before it answers. */
+  readonly waitMs?: number;
+  /** The answer may take any time to begin, and the caller has its own way to notice that none will come. */
+  readonly isHeld?: boolean;
+}
+
+/** The header for a token or a code. One that no header can carry is refused here, as the gateway would refuse it. */
+export function bearer(token: string): { Authorization: string } {
+  if (/^[ -~\xa0-\xff]*$/.test(token.trim())) return { Authorization: `Bearer ${token.trim()}` };
+  const refusal = new Response(null, { status: 401 });
+  throw new GatewayError(refusal, "unauthorized", "that token holds a character that no token has; copy it again");
+}
+
+/** Gives an answer with its whole body, however long that takes while bytes keep coming. */
+async function exchange(url: URL, { waitMs = 0, isHeld, ...init }: Asking): Promise<[Response, string]> {
   const late = new AbortController();
-  const clock = answerMs === undefined ? undefined : setTimeout(() => late.abort(), answerMs);
   const signal = init.signal ? AbortSignal.any([init.signal, late.signal]) : late.signal;
-  let response: Response;
-  let text: string;
+  let response: Response | undefined;
+  const silence = watchSilence(waitMs + ANSWER_MS, () =>
+    late.abort(response ? new NoAnswer(url, ANSWER_MS, true) : new NoAnswer(url, waitMs + ANSWER_MS, false)),
+  );
+  if (isHeld) silence.stop();
   try {
-    response = await fetch(url, { ...init, signal }).finally(() => clearTimeout(clock));
-    text = await response.text();
+    response = await fetch(url, { ...init, signal });
+    return [response, await readText(response, () => silence.heard(ANSWER_MS))];
   } catch (error) {
-    if (late.signal.aborted)
-      throw new Error(`${url.origin} does not answer HTTP. Check the port: a gateway has another one for CSE 132.`);
+    signal.throwIfAborted();
     const cause =
       error instanceof Error && error.cause instanceof Error ? ` (${error.cause.message || "refused"})` : "";
     throw new Error(`cannot reach the gateway at ${url.origin}${cause}. Check the URL, and that it is running.`, {
       cause: error,
     });
+  } finally {
+    silence.stop();
   }
+}
+
+async function readText({ body }: Response, onProgress: () => void): Promise<string> {
+  const reader = body?.getReader();
+  const decoder = new TextDecoder();
+  let text = "";
+  while (reader) {
+    onProgress();
+    const { done, value } = await reader.read();
+    text += decoder.decode(value, { stream: !done });
+    if (done) break;
+  }
+  return text;
+}
+
+/** Gives the body of a success. Throws a `GatewayError` for a refusal, and an `Error` if nothing answers. */
+export async function request(url: URL, asking: Asking = {}): Promise<string> {
+  const [response, text] = await exchange(url, asking);
   if (response.ok) return text;
   const isJson = response.headers.get("Content-Type")?.startsWith("application/json");
   const { error }: { error?: { code: string; message: string } } = isJson ? JSON.parse(text) : {};
@@ -64,7 +110,7 @@ export async function request(url: URL, { answerMs, ...init }: Asking = {}): Pro
 }
 
 export async function requestJson<Body>(url: URL, init?: Asking): Promise<Body> {
-  return JSON.parse(await request(url, { answerMs: ANSWER_MS, ...init }));
+  return JSON.parse(await request(url, init));
 }
 
 /** Whether trying again may help: nothing answered, or the gateway is restarting. */

@@ -1,6 +1,8 @@
 import type { Socket } from "node:net";
+import type { Duplex } from "node:stream";
 import { Deadline } from "@battleship/sockets";
 import type { WebSocket } from "ws";
+import { frameOf } from "./frame-batcher.ts";
 
 /** Pings a spectator, and drops it if a ping is still unanswered when the next is due. */
 export function keepAlive(webSocket: WebSocket, socket: Socket, pingMs: number): void {
@@ -20,4 +22,16 @@ export function keepAlive(webSocket: WebSocket, socket: Socket, pingMs: number):
   });
   // ws would queue a pong for every ping, without bound if the client never reads.
   webSocket.on("ping", (data) => socket.writableNeedDrain || webSocket.pong(data));
+}
+
+const NO_EVENTS = frameOf("[]");
+
+/** A browser cannot see pings, so a spectator may ask for an empty frame now and at every interval. */
+export function sendHeartbeats(webSocket: WebSocket, socket: Duplex, intervalMs: number): void {
+  socket.write(NO_EVENTS);
+  const timer = setInterval(() => {
+    // Frames that are still on their way say as much, and nothing must pile up behind them.
+    if (webSocket.readyState === webSocket.OPEN && socket.writableLength === 0) socket.write(NO_EVENTS);
+  }, intervalMs).unref();
+  webSocket.on("close", () => clearInterval(timer));
 }

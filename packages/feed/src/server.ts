@@ -6,10 +6,11 @@ import { hangUp, type Network } from "@battleship/sockets";
 import { WebSocketServer } from "ws";
 import { CLOSE } from "./close-codes.ts";
 import { FrameBatcher } from "./frame-batcher.ts";
-import { keepAlive } from "./heartbeat.ts";
+import { keepAlive, sendHeartbeats } from "./heartbeat.ts";
 import { type FeedServices, Spectator } from "./spectator.ts";
 
 const FEED_PATH = "/feed";
+const MOST_HEARTBEAT_SECONDS = 300;
 const STATUS = { "bad-request": 400, "name-too-long": 400, "foreign-page": 403, "not-found": 404, internal: 500 };
 
 /** The spectators' WebSocket endpoint. */
@@ -31,16 +32,23 @@ export class Feed {
   async upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
     const { hub, network } = this.#services;
     socket.on("error", socket.destroy);
-    const choice = await this.#choose(request).catch((err) => {
+    const url = URL.parse(request.url ?? "", "http://gateway");
+    const heartbeat = heartbeatOf(url);
+    if (!heartbeat.ok) return this.#turnAway(socket, heartbeat);
+    const choice = await this.#choose(request, url).catch((err) => {
       hub.log.error({ err }, "a match could not be read for a spectator");
       return refuse("internal", "the journal could not be read");
     });
     if (!choice.ok) return this.#turnAway(socket, choice);
+    // The first heartbeat shares a write with the opening, so no connection can go silent between the two.
+    socket.cork();
     this.#server.handleUpgrade(request, socket, head, (webSocket) => {
       webSocket.on("error", () => hub.countRefusal("feed", "bad-frame"));
       keepAlive(webSocket, request.socket, hub.limits.pingMs);
+      if (heartbeat.value) sendHeartbeats(webSocket, socket, heartbeat.value * 1000);
       new Spectator(this.#services, choice.value(), webSocket, socket, network.site.senderOf(request));
     });
+    socket.uncork();
   }
 
   stop(): void {
@@ -48,9 +56,8 @@ export class Feed {
     for (const webSocket of this.#server.clients) webSocket.close(CLOSE.stopping, "the gateway is stopping");
   }
 
-  async #choose(request: IncomingMessage): Promise<Result<() => Watch, keyof typeof STATUS>> {
+  async #choose(request: IncomingMessage, url: URL | null): Promise<Result<() => Watch, keyof typeof STATUS>> {
     const { hub, network } = this.#services;
-    const url = URL.parse(request.url ?? "", "http://gateway");
     if (url?.pathname !== FEED_PATH) return refuse("not-found", `the feed is at ${FEED_PATH}`);
     if (network.site.isFromForeignPage(request) && !network.site.allowsOrigin(request.headers.origin)) {
       return refuse("foreign-page", "pages of another site may watch only if --allow-origin names that site");
@@ -72,4 +79,12 @@ export class Feed {
     this.#services.hub.countRefusal("feed", code);
     hangUp(socket, `HTTP/1.1 ${STATUS[code]} ${STATUS_CODES[STATUS[code]]}\r\n${headers}\r\n\r\n${body}`);
   }
+}
+
+/** The seconds between heartbeats, if any are asked for. */
+function heartbeatOf(url: URL | null): Result<number | undefined, "bad-request"> {
+  const asked = url?.searchParams.get("heartbeat") ?? undefined;
+  if (asked === undefined) return accept(undefined);
+  if (/^[1-9]\d*$/.test(asked) && Number(asked) <= MOST_HEARTBEAT_SECONDS) return accept(Number(asked));
+  return refuse("bad-request", `heartbeat must be a whole number of seconds, from 1 to ${MOST_HEARTBEAT_SECONDS}`);
 }

@@ -1,0 +1,54 @@
+import { backoffMs, isTransient, NoAnswer } from "./request.ts";
+
+/** How long a seat waits for a gateway that has gone away. */
+const PATIENCE_MS = 60_000;
+
+export interface Attempt {
+  /** Whether an earlier attempt failed, and so may have reached the gateway. */
+  readonly isRetry: boolean;
+  /** Tells that the gateway has just shown itself to be there. */
+  heard(): void;
+}
+
+/** Repeats an attempt until it gives something, through outages that are shorter than our patience. */
+export async function persist<Value>(
+  attempt: (attempt: Attempt) => Promise<Value | undefined>,
+  signal?: AbortSignal,
+): Promise<Value> {
+  let isRetry = false;
+  // The waits are added up, since the clock would also count the time for which a laptop slept.
+  let [waitedMs, failures] = [0, 0];
+  const heard = (): void => {
+    [waitedMs, failures] = [0, 0];
+  };
+  while (true) {
+    try {
+      const value = await attempt({ isRetry, heard });
+      if (value !== undefined) return value;
+      heard();
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (error instanceof NoAnswer) waitedMs += error.waitedMs;
+      if (!isTransient(error) || waitedMs > PATIENCE_MS) throw error;
+      const ms = backoffMs(failures++);
+      await pause(ms, signal);
+      waitedMs += ms;
+      isRetry = true;
+    }
+  }
+}
+
+/** Throws the signal's reason as soon as it is aborted. */
+export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
+  signal?.throwIfAborted();
+  await new Promise<void>((resolve) => {
+    const end = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", end);
+      resolve();
+    };
+    const timer = setTimeout(end, ms);
+    signal?.addEventListener("abort", end);
+  });
+  signal?.throwIfAborted();
+}
