@@ -2,6 +2,7 @@ import { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { addBotCommands } from "./usage/bots.ts";
 import { addCheckingCommands } from "./usage/checking.ts";
+import { addDemo } from "./usage/demo.ts";
 import { examples } from "./usage/flags.ts";
 import { addOperatorCommands } from "./usage/operators.ts";
 import { addOwnProgramCommands } from "./usage/own-programs.ts";
@@ -20,5 +21,6 @@ export function makeProgram(): Command {
   addBotCommands(program);
   addCheckingCommands(program);
   addOperatorCommands(program.commandsGroup("For operators:"));
+  addDemo(program);
   return program.commandsGroup("For everyone:").helpCommand(true);
 }

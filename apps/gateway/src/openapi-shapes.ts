@@ -55,6 +55,8 @@ export const ANSWERS = {
     player: player.nullable(),
     players: players.nullable(),
     turn: player.nullable(),
+    turnSeconds: z.number().nullable(),
+    turnLeftMs: z.number().nullable(),
     fleet: fleet.nullable(),
     shots: z.strictObject({ own: shots, opponent: shots }),
     held: z.boolean(),

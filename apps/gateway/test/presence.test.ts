@@ -1,6 +1,6 @@
 import { connect } from "node:net";
 import { expect, test } from "vitest";
-import { rig, turn, WATER } from "./rig.ts";
+import { rig, turn, useClocks, WATER } from "./rig.ts";
 
 test("an attended seat is paired only while it waits for news or holds a shot", async () => {
   const gateway = await rig();
@@ -41,4 +41,17 @@ test("seats of one group never meet, whatever their protocols, and both settings
   const theirs = [await gateway.seat({ group: "run 2" }), await gateway.seat({ group: "run 2" })];
   expect((await mine.state()).match).toBe(theirs[0].match);
   expect(await alsoMine.next()).toEqual(turn(expect.any(Number)));
+});
+
+test("a seat's state has the turn's clock, which a shot renews and chat does not", async () => {
+  const advance = useClocks();
+  const { seat } = await rig({ limits: { turnMs: 60_000 } });
+  const ada = await seat();
+  expect(await ada.state()).toMatchObject({ turnSeconds: null, turnLeftMs: null });
+  const bob = await seat();
+  await advance(20_000);
+  await bob.say("well?");
+  expect(await bob.state()).toMatchObject({ turnSeconds: 60, turnLeftMs: 40_000 });
+  await ada.fire(WATER[0]);
+  expect(await bob.state()).toMatchObject({ turnLeftMs: 60_000 });
 });

@@ -19,7 +19,7 @@ export function ofPlayer<Item>(pair: Pair<Item>, player: Player): Item {
 export const PROTOCOLS = ["tcp", "http", "bot"] as const;
 export type Protocol = (typeof PROTOCOLS)[number];
 
-export const END_REASONS = ["sunk", "resigned", "timeout", "disconnected", "foul", "aborted"] as const;
+export const END_REASONS = ["sunk", "resigned", "timeout", "disconnected", "foul", "adjudicated", "aborted"] as const;
 export type EndReason = (typeof END_REASONS)[number];
 
 export interface Contestant {

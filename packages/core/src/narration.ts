@@ -11,6 +11,7 @@ const LOSER_DID: Record<EndReason, string> = {
   timeout: "ran out of time",
   disconnected: "disconnected",
   foul: "committed a foul",
+  adjudicated: "lost by the operator's decision",
   aborted: "could not go on",
 };
 

@@ -42,6 +42,9 @@ export interface SeatState {
   readonly player: Player | null;
   readonly players: Pair<Contestant> | null;
   readonly turn: Player | null;
+  /** The time for one shot, and what is left of it in the turn that is running. Null unless the match is live. */
+  readonly turnSeconds: number | null;
+  readonly turnLeftMs: number | null;
   /** Null if the player's own server keeps it. */
   readonly fleet: Fleet | null;
   /** The shots that have landed on each board. */

@@ -165,6 +165,14 @@ export interface SeatView {
   readonly fleet: Fleet | null;
   readonly isHolding: boolean;
   readonly match?: { readonly view: MatchView; readonly player: Player } | undefined;
+  /** Only while the match is live. */
+  readonly clock?: TurnClock | undefined;
+}
+
+export interface TurnClock {
+  readonly turnMs: number;
+  /** Of the turn that is running, whoever's it is. */
+  readonly leftMs: number;
 }
 
 /** The events of one match from just after one `seq` up to another. */

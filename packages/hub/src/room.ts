@@ -59,6 +59,10 @@ export class Room implements TableHost {
     this.vs = vs;
   }
 
+  get turnMs(): number {
+    return this.services.limits.turnMs;
+  }
+
   get lobby(): Lobby<Entrant> {
     this.#lobby ??= new Lobby(this.services.commits);
     return this.#lobby;

@@ -181,7 +181,7 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, Entrant, Tabl
       return { ...own, match: { view: await readView(this.host.journal, phase.match), player: phase.player } };
     }
     const match = isAtTable(phase) ? { view: copyView(phase.table.view), player: phase.player } : undefined;
-    return this.host.commits.whenDurable({ ...own, match });
+    return this.host.commits.whenDurable({ ...own, match, clock: isInPlay(phase) ? phase.table.clock : undefined });
   }
 
   forfeit(reason: ForfeitReason, detail = ""): Promise<boolean> {

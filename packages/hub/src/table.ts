@@ -20,7 +20,7 @@ import {
 import { Deadline } from "@battleship/sockets";
 import { type Observable, Subject } from "rxjs";
 import type { ObserverAllowances } from "./chat-allowance.ts";
-import type { ForfeitReason, Seating, Span } from "./face.ts";
+import type { ForfeitReason, Seating, Span, TurnClock } from "./face.ts";
 import type { EventSource } from "./group-commit.ts";
 import type { Batch, MatchRecord } from "./journal.ts";
 import type { Services } from "./services.ts";
@@ -40,6 +40,7 @@ export interface TablePlayer {
 export interface TableHost {
   readonly name: string;
   readonly services: Services;
+  readonly turnMs: number;
   relay(batch: Batch): void;
   removeTable(table: Table): void;
 }
@@ -58,6 +59,8 @@ export class Table implements Match, EventSource {
   #lastPlayed: number;
   /** Times the turn, and after the end the chat. */
   #clock: Deadline;
+  readonly #turnMs: number;
+  #turnBegan = Math.round(performance.now());
   #heldUpBefore: number;
   #isClosed = false;
 
@@ -68,7 +71,8 @@ export class Table implements Match, EventSource {
     this.#published = published;
     this.#lastPlayed = view.seq;
     this.#heldUpBefore = room.services.commits.heldUpMs;
-    this.#clock = new Deadline(room.services.limits.turnMs, () => this.#timeOut());
+    this.#turnMs = room.turnMs;
+    this.#clock = new Deadline(this.#turnMs, () => this.#timeOut());
   }
 
   get players(): Pair<Contestant> {
@@ -93,6 +97,12 @@ export class Table implements Match, EventSource {
   /** Whether chat is over too. */
   get isClosed(): boolean {
     return this.#isClosed;
+  }
+
+  get clock(): TurnClock {
+    const turnMs = this.#turnMs;
+    const usedMs = this.#published < this.#lastPlayed ? 0 : Math.round(performance.now()) - this.#turnBegan;
+    return { turnMs, leftMs: Math.max(0, turnMs - usedMs) };
   }
 
   seatingOf(player: Player | undefined): Seating {
@@ -161,6 +171,7 @@ export class Table implements Match, EventSource {
     // A turn begins when its player can know of it, however long the commit took. Chat does not renew it.
     if (this.#published < this.#lastPlayed) {
       this.#clock.restart();
+      this.#turnBegan = Math.round(performance.now());
       this.#heldUpBefore = this.#room.services.commits.heldUpMs;
     }
     this.#published += batch.length;
@@ -180,7 +191,7 @@ export class Table implements Match, EventSource {
 
   #forfeitOnTime(): void {
     const { aimed, turn } = this.view;
-    const seconds = this.#room.services.limits.turnMs / 1000;
+    const seconds = this.#turnMs / 1000;
     if (aimed) this.forfeit(opponentOf(turn), "timeout", `Its server took no shot within ${seconds} s.`);
     else this.forfeit(turn, "timeout", `No shot within ${seconds} s.`);
   }

@@ -33,14 +33,6 @@ export function addOperatorCommands(program: Command): void {
     .addOption(setting("--trust-proxy [addresses]", "believe X-Forwarded-For from these", arg.list).preset("loopback"))
     .addOption(setting("--allow-origin <origins>", "other sites whose pages may watch", arg.origins))
     .addOption(setting("--log-level <level>", "debug shows every shot", String, "info").choices(levels))
-    .addHelpText("after", examples("battleship gateway", "battleship gateway --host 0.0.0.0 --seat-ports 6001-6200"))
+    .addHelpText("after", examples("battleship gateway", "battleship gateway --host 0.0.0.0"))
     .action(async (options) => (await import("../commands/gateway.ts")).runGateway(options));
-
-  program
-    .command("demo")
-    .description("watch a TCP bot play an HTTP bot, on free ports and temporary data")
-    .option("--pace <ms>", "the pause before each shot", arg.millis, 350)
-    .option("--seed <n>", "makes the match repeatable", arg.integer)
-    .addHelpText("after", examples("battleship demo --pace 100"))
-    .action(async (options) => (await import("../commands/demo.ts")).runDemo(options));
 }

@@ -22,7 +22,7 @@ export function isLarge(chat: readonly ChatLine[]): boolean {
 
 /** A seat in the API's shape. */
 export function stateOf(seat: SeatView, lobbyChat: readonly ChatLine[], trouble: string | undefined): SeatState {
-  const { name, fleet, isHolding } = seat;
+  const { name, fleet, isHolding, clock } = seat;
   const { view, player } = seat.match ?? {};
   const ended = view?.ended;
   const shotsBy = (shooter: typeof player): Shot[] =>
@@ -36,6 +36,8 @@ export function stateOf(seat: SeatView, lobbyChat: readonly ChatLine[], trouble:
     player: player ?? null,
     players: view?.players ?? null,
     turn: view && !ended ? view.turn : null,
+    turnSeconds: clock ? clock.turnMs / 1000 : null,
+    turnLeftMs: clock?.leftMs ?? null,
     fleet,
     shots: { own: shotsBy(player && opponentOf(player)), opponent: shotsBy(player) },
     held: isHolding,
