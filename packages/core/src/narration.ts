@@ -1,5 +1,5 @@
 import type { Outcome } from "./board.ts";
-import { type Ending, type EndReason, ofPlayer, opponentOf, type Pair } from "./events.ts";
+import { type Ending, type EndReason, ofPlayer, opponentOf, type Pair, type Player } from "./events.ts";
 import { type Rules, shipName } from "./rules.ts";
 
 /** The name under which the gateway itself speaks. No player may have it. */
@@ -15,10 +15,18 @@ const LOSER_DID: Record<EndReason, string> = {
   aborted: "could not go on",
 };
 
+const INVISIBLE = /^[\p{White_Space}\p{Default_Ignorable_Code_Point}\u2800]*$/u;
+
+/** A name as it is shown. One that would leave a hole in a sentence gets a stand-in. */
+export function shownName(name: string): string {
+  return INVISIBLE.test(name) ? "(no name)" : name;
+}
+
 /** Who won and why, as whole sentences. */
 export function describeEnding(players: Pair<{ readonly name: string }>, { winner, reason, detail }: Ending): string {
+  const nameOf = (player: Player): string => shownName(ofPlayer(players, player).name);
   const verdict = winner
-    ? `${ofPlayer(players, winner).name} wins: ${ofPlayer(players, opponentOf(winner)).name} ${LOSER_DID[reason]}.`
+    ? `${nameOf(winner)} wins: ${nameOf(opponentOf(winner))} ${LOSER_DID[reason]}.`
     : "Nobody wins: the match was aborted.";
   return detail ? `${verdict} ${detail}` : verdict;
 }

@@ -71,5 +71,5 @@ export function makePeerServer({ own, ownPath, opponentPath, onShot, onError }: 
 function statusOf(ownLeft: number, opponentLeft: number): string {
   if (ownLeft <= 0) return opponentLeft <= 0 ? "Both fleets are sunk." : "Your fleet is sunk. You lose.";
   if (opponentLeft <= 0) return "The opponent's fleet is sunk. You win!";
-  return `You need ${opponentLeft} more hits, and the opponent needs ${ownLeft}.`;
+  return `You need ${opponentLeft} more ${opponentLeft === 1 ? "hit" : "hits"}, and the opponent needs ${ownLeft}.`;
 }

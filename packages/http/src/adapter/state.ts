@@ -48,9 +48,10 @@ export function stateOf(seat: SeatView, lobbyChat: readonly ChatLine[], trouble:
 }
 
 export function positionOf(state: SeatState): Position {
-  const { shots, fleet, trouble, chat } = state;
+  const { shots, fleet, trouble, chat, turnLeftMs, turn, player, result } = state;
   const [own, opponent] = [makeBoard(CLASSIC, shots.own), makeBoard(CLASSIC, shots.opponent)];
-  return { own, opponent, fleet, trouble, chat, status: statusOf(state) };
+  const clock = turnLeftMs === null ? undefined : { leftMs: turnLeftMs, isOwn: turn === player };
+  return { own, opponent, fleet, trouble, chat, clock, isChatOpen: !result, status: statusOf(state) };
 }
 
 function statusOf({ players, player, turn, result, held }: SeatState): string {

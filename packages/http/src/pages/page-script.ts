@@ -1,25 +1,54 @@
-/** Keeps a board page current and sends its forms. It swaps in the server's own markup, so it draws nothing. */
+/**
+ * Keeps a board page current and sends its forms. It swaps in the server's own markup, so it draws nothing. Only the
+ * parts that have changed are swapped, which leaves a button alone while the clock beside it runs.
+ */
 export const PAGE_SCRIPT = `
-const trouble = document.getElementById("trouble");
-let shown = "";
+const part = (id, page = document) => page.getElementById(id);
+const ask = (url, request) => fetch(url, { ...request, signal: AbortSignal.timeout(10000) });
+const { text } = part("say").elements;
+let [asked, shown, isSending] = [0, 0, false];
+
 async function refresh() {
-  const html = await fetch(location.href).then((response) => response.text(), () => "Not connected. Trying again…");
+  const number = ++asked;
+  const html = await ask(location.href).then((response) => response.text()).catch(() => "");
+  if (number < shown) return;
+  shown = number;
   const reply = new DOMParser().parseFromString(html, "text/html");
-  const live = reply.getElementById("live");
-  document.getElementById("offline").textContent = live ? "" : reply.body.textContent;
-  if (live && html !== shown) document.getElementById("live").replaceChildren(...live.childNodes);
-  shown = html;
+  const isOnline = part("status", reply) !== null;
+  if (isOnline && part("offline").textContent) part("trouble").textContent = "";
+  part("offline").textContent = isOnline ? "" : "Not connected, so this may be out of date. Trying again…";
+  document.title = isOnline ? reply.title : "Not connected · Battleship";
+  if (!isOnline) return;
+  for (const fresh of reply.querySelectorAll("[data-live]")) {
+    if (part(fresh.id).innerHTML !== fresh.innerHTML) part(fresh.id).replaceChildren(...fresh.childNodes);
+  }
+  const isClosed = part("say", reply).hidden;
+  part("say").hidden = isClosed && !text.value;
+  part("send").disabled = isClosed;
+  part("send").textContent = isClosed ? "Chat has closed" : "Send";
 }
+
+async function send(form) {
+  const line = form.id === "say" ? text.value : undefined;
+  const request = line === undefined ? { method: "DELETE" } : { method: "POST", body: JSON.stringify({ text: line }) };
+  const cause = await ask(form.action, request)
+    .then(async (response) => (response.ok ? "" : (await response.json()).error.message))
+    .catch(() => "the gateway is not answering");
+  part("trouble").textContent = cause && (line === undefined ? "Not done: " : "Not sent: ") + cause + ".";
+  if (!cause && line && text.value.startsWith(line)) text.value = text.value.slice(line.length);
+}
+
 document.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const { text } = event.target.elements;
-  const request = text ? { method: "POST", body: JSON.stringify({ text: text.value }) } : { method: "DELETE" };
-  const response = await fetch(event.target.action, request);
-  trouble.textContent = response.ok ? "" : (await response.json()).error.message;
-  if (response.ok) event.target.reset();
+  if (isSending) return;
+  isSending = true;
+  await send(event.target);
+  isSending = false;
   refresh();
 });
+text.addEventListener("input", () => (part("trouble").textContent = ""));
+document.addEventListener("visibilitychange", refresh);
 (function poll() {
-  setTimeout(() => (document.hidden ? poll() : refresh().finally(poll)), 700);
+  setTimeout(() => refresh().finally(poll), document.hidden ? 3000 : 700);
 })();
 `;
