@@ -28,6 +28,11 @@ export function signalled(): Promise<void> {
   });
 }
 
+/** Does what Ctrl-C does. Windows ends a process that sends itself the signal, without calling any listener. */
+export function pressCtrlC(): void {
+  if (!process.emit("SIGINT", "SIGINT")) process.kill(process.pid, "SIGINT");
+}
+
 /** As `signalled`, and also when nobody reads the command's output any more, as after `| head`. */
 export function interrupted(): Promise<void> {
   return Promise.race([signalled(), new Promise<void>((resolve) => process.stdout.once("error", () => resolve()))]);

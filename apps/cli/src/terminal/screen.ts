@@ -1,4 +1,5 @@
 import { createInterface, type Interface } from "node:readline";
+import { pressCtrlC } from "../exit.ts";
 import { harmless, say } from "./text.ts";
 
 const CLEAR = "\u001b[H\u001b[J";
@@ -23,7 +24,7 @@ export class Screen {
     const terminal = this.#isLive && process.stdin.isTTY;
     this.#input = createInterface({ input: process.stdin, output: terminal ? process.stdout : undefined, terminal });
     return this.#input
-      .on("SIGINT", () => process.kill(process.pid, "SIGINT"))
+      .on("SIGINT", pressCtrlC)
       .on("line", () => this.#redrawSoon())
       .on("close", () => {
         this.#input = undefined;
