@@ -44,6 +44,7 @@ const BUNDLES: BuildOptions[] = [
     external: ["@photostructure/sqlite"],
     loader: { ".css": "text" },
   },
+  { ...AS_NODE_MODULE, entryPoints: ["apps/cli/src/strategies/module-host.ts"] },
   { ...AS_MODULE, entryPoints: { "web/page": "apps/web/src/main.tsx" }, minify: true, target: "es2023" },
   // RxJS stays outside the client, so that users' operators and our Observables are of one copy.
   { ...AS_NODE_MODULE, entryPoints: { index: CLIENT }, external: ["rxjs"] },

@@ -1,9 +1,15 @@
 import { targetOf } from "@battleship/core";
-import { describeEnd, type News, type Played, resultOf } from "@battleship/sessions";
+import { describeEnd, type News, resultOf, type Verdict } from "@battleship/sessions";
 import { EXIT } from "./exit.ts";
+import type { Attempt } from "./strategy.ts";
 import { warn } from "./terminal/text.ts";
 
 const LONG_WAIT_MS = 2000;
+
+/** CSE 132 tells nobody of a forfeit, but a player whose strategy failed knows that it has lost. */
+export function verdictOf(attempt: Attempt): Verdict {
+  return attempt.fault && !attempt.view?.ended ? "lost" : resultOf(attempt);
+}
 
 /** The results of a command that plays many matches. */
 export class Score {
@@ -22,12 +28,16 @@ export class Score {
   }
 
   /** Counts a match, and tells how it went. */
-  add(played: Played): string {
-    const { view, me } = played;
-    const result = resultOf(played);
+  add(attempt: Attempt): string {
+    const { view, me, fault } = attempt;
+    const result = verdictOf(attempt);
     this.#counts[result]++;
     // A match that ends early is a result. A server that closes before any match is a failure.
     if (!view) process.exitCode = EXIT.failed;
+    if (fault) {
+      process.exitCode ??= EXIT.refused;
+      return `${result}, because the strategy ${fault}`;
+    }
     if (!view || !me || view.ended?.reason !== "sunk") return `${result}. ${describeEnd(view)}`;
     const { length } = targetOf(view, me).shots;
     if (result === "won") [this.#sinkings, this.#shots] = [this.#sinkings + 1, this.#shots + length];

@@ -1,23 +1,67 @@
-import { existsSync } from "node:fs";
+import { statSync } from "node:fs";
+import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { pathToFileURL } from "node:url";
 import { isStrategyName, STRATEGIES, STRATEGY_NAMES } from "@battleship/bots";
-import { type Board, type Cell, checkTarget, type Fleet, messageOf, type Random, randomFleet } from "@battleship/core";
+import { type Board, type Fleet, type Random, randomBelow, randomFleet } from "@battleship/core";
 import { type Played, type Playing, playMatch, type Session } from "@battleship/sessions";
 import { Refused } from "./exit.ts";
+import { moduleStrategist } from "./strategies/module-strategist.ts";
+import { ProgramStrategist } from "./strategies/program-strategist.ts";
+import { type Chooser, type Strategist, StrategyFault } from "./strategies/strategist.ts";
 
-/** Gives an open cell. A user's own strategy may take its time. */
-export type Chooser = (board: Board, random: Random) => Cell | Promise<Cell>;
+const EXEC = "exec:";
+/** Enough for a JVM, or for `go run`, on a busy machine. */
+const START_MS = 10_000;
+const OTHER_LANGUAGE = /\.(py|java|jar|class|c|cc|cpp|cs|go|rs|rb|pl|php|lua|sh|exe)$/i;
 
-export async function loadStrategy(name: string): Promise<Chooser> {
-  if (isStrategyName(name)) return STRATEGIES[name];
-  if (!existsSync(name))
-    throw new Refused(`--strategy must be ${STRATEGY_NAMES.join(", ")} or a file; there is no ${name}`);
-  const { default: choose } = await import(pathToFileURL(name).href).catch((error) => {
-    throw new Refused(`${name} cannot be loaded: ${messageOf(error)}`);
-  });
-  if (typeof choose === "function") return (board, random) => chooseOpenCell(choose, board, random);
-  throw new Refused(`${name} must have a default export: a function (board, random) that gives { row, col }`);
+export interface StrategyOptions {
+  /** In seconds. */
+  readonly moveTimeout: number;
+}
+
+/** A built-in name, a module's path or `exec:COMMAND`. Nothing is started before its first game. */
+export function openStrategy(
+  name: string,
+  { moveTimeout }: StrategyOptions,
+  output: NodeJS.WritableStream = process.stdout,
+): Strategist {
+  if (isStrategyName(name)) return { longestMs: 0, newGame: async () => STRATEGIES[name], stop() {} };
+  const hosting = { moveMs: Math.ceil(moveTimeout * 1000), startMs: START_MS, output };
+  if (name.trim() === EXEC) throw new Refused(`a command must follow ${EXEC}, in quotes, as in "exec:python3 bot.py"`);
+  if (name.startsWith(EXEC)) return new ProgramStrategist(name.slice(EXEC.length), hosting);
+  const kinds = `a strategy is ${STRATEGY_NAMES.join(", ")}, a JavaScript file, or a command such as "exec:python3 bot.py"`;
+  if (!statSync(name, { throwIfNoEntry: false })?.isFile()) throw new Refused(`there is no file ${name}; ${kinds}`);
+  if (OTHER_LANGUAGE.test(name)) throw new Refused(`${name} is not JavaScript; ${kinds}`);
+  return moduleStrategist(name, hosting);
+}
+
+/** A name for others to see. A command's arguments may be private, so of those it gives at most a file's name. */
+export function publicNameOf(name: string): string {
+  if (!name.startsWith(EXEC)) return basename(name);
+  const words = name.slice(EXEC.length).match(/[^\s"']+/g) ?? [];
+  return basename(words.find((word) => OTHER_LANGUAGE.test(word) || /\.[cm]?[jt]s$/.test(word)) ?? "program");
+}
+
+export function drawSeed(random: Random = Math.random): number {
+  return randomBelow(random, 2 ** 31);
+}
+
+/** `fault` says what the strategy did wrong, if that is why its player resigned. */
+export interface Attempt extends Played {
+  readonly fault?: string | undefined;
+}
+
+/** As `playMatch`, but a fault of the strategy costs this match and no more. */
+export async function playOrResign(session: Session, playing: Playing): Promise<Attempt> {
+  let fault: string | undefined;
+  const takeTurn = (target: Board): Promise<unknown> =>
+    Promise.resolve(playing.takeTurn?.(target)).catch((error) => {
+      if (!(error instanceof StrategyFault)) throw error;
+      fault = error.message;
+      return session.close();
+    });
+  const played = await playMatch(session, { ...playing, takeTurn });
+  return { ...played, fault };
 }
 
 interface BotPlaying extends Pick<Playing, "onNews"> {
@@ -30,24 +74,16 @@ export function playByStrategy(
   choose: Chooser,
   random: Random,
   { paceMs = 0, fleet, onNews }: BotPlaying,
-): Promise<Played> {
+): Promise<Attempt> {
+  let isOver = false;
   async function takeTurn(target: Board): Promise<void> {
     if (paceMs > 0) await sleep(paceMs);
-    await session.fire(await choose(target, random));
+    // The strategy may be in its next game by now.
+    if (isOver) return;
+    const cell = await choose(target, random);
+    if (!isOver) await session.fire(cell);
   }
-  return playMatch(session, { fleet: fleet ?? randomFleet(session.rules, random), takeTurn, onNews });
-}
-
-async function chooseOpenCell(choose: Chooser, board: Board, random: Random): Promise<Cell> {
-  let cell: Cell;
-  try {
-    cell = await choose(board, random);
-  } catch (error) {
-    const place = error instanceof Error ? error.stack?.match(/^\s+(at .*)/m)?.[1] : undefined;
-    throw new Refused(`the strategy threw: ${messageOf(error)}${place ? `, ${place}` : ""}`);
-  }
-  const isCell = Number.isInteger(cell?.row) && Number.isInteger(cell?.col);
-  const fault = isCell ? checkTarget(board, cell)?.message : "it must give { row, col }, two whole numbers";
-  if (fault) throw new Refused(`the strategy chose ${JSON.stringify(cell)}: ${fault}`);
-  return { row: cell.row, col: cell.col };
+  return playOrResign(session, { fleet: fleet ?? randomFleet(session.rules, random), takeTurn, onNews }).finally(() => {
+    isOver = true;
+  });
 }

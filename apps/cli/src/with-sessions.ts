@@ -22,10 +22,12 @@ export async function withSessions(work: (open: OpenSession, stopped: AbortSigna
     return session;
   };
 
+  // A TCP session that is closing does not keep Node alive, which would then exit with 0 in the middle of the work.
+  const staying = setInterval(() => {}, 60_000);
   try {
     await Promise.race([interrupted(), work(open, stop.signal)]);
   } finally {
     stop.abort();
-    await Promise.all([...sessions].map((session) => session.close()));
+    await Promise.all([...sessions].map((session) => session.close())).finally(() => clearInterval(staying));
   }
 }

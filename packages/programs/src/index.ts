@@ -9,6 +9,7 @@ export { type ClientVerdict, Pair, type PairGame, type Verdicts } from "./pair/p
 export { describeTally, type ServerVerdict, ShotCopies, worseOf } from "./pair/shot-copies.ts";
 export { quote } from "./process/command.ts";
 export { freePort } from "./process/ports.ts";
+export { killStrays, killTree, spawnTree } from "./process/process-tree.ts";
 export { plainLines, type RunningProgram, within } from "./process/running-program.ts";
 export { Scratch } from "./process/scratch.ts";
 export { startServer } from "./process/start-server.ts";

@@ -1,13 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { basename } from "node:path";
-import { seededRandom } from "@battleship/core";
+import { randomFleet, seededRandom } from "@battleship/core";
 import type { Venue } from "@battleship/sessions";
 import { Score } from "../score.ts";
-import { loadStrategy, playByStrategy } from "../strategy.ts";
+import { drawSeed, openStrategy, playByStrategy, publicNameOf, type StrategyOptions } from "../strategy.ts";
 import { say, warn } from "../terminal/text.ts";
 import { type OpenSession, withSessions } from "../with-sessions.ts";
 
-interface BotOptions extends Venue {
+interface BotOptions extends Venue, StrategyOptions {
   readonly strategy: string;
   readonly games: number;
   readonly parallel: number;
@@ -16,12 +15,11 @@ interface BotOptions extends Venue {
 }
 
 export async function runBot(options: BotOptions): Promise<void> {
-  const { games, pace, seed = Math.floor(Math.random() * 2 ** 31) } = options;
+  const { games, pace, seed = drawSeed() } = options;
   const parallel = Math.min(options.parallel, games);
-  const choose = await loadStrategy(options.strategy);
   const venue: Venue = {
     ...options,
-    name: options.name ?? `${basename(options.strategy)} bot`,
+    name: options.name ?? `${publicNameOf(options.strategy)} bot`,
     // Without a group, the seats of one run would meet each other.
     group: parallel > 1 && !options.vs ? randomUUID() : undefined,
     onNotice: warn,
@@ -29,17 +27,24 @@ export async function runBot(options: BotOptions): Promise<void> {
   const score = new Score();
   const seeds = seededRandom(seed);
   let begun = 0;
+  if (options.seed !== undefined && options.vs)
+    warn("--seed repeats your fleets and choices, but not the gateway's bot. battleship arena repeats whole games.");
 
   async function playOn(open: OpenSession, stopped: AbortSignal): Promise<void> {
+    // Each seat has a strategy of its own, so that what one remembers between shots is about one game.
+    const strategy = openStrategy(options.strategy, options);
     while (begun < games && !stopped.aborted) {
       const game = ++begun;
-      const random = seededRandom(seeds() * 2 ** 32);
+      const [fleetSeed, shotSeed] = [drawSeed(seeds), drawSeed(seeds)];
+      const choose = await strategy.newGame(shotSeed);
       const session = await open(venue);
+      const fleet = randomFleet(session.rules, seededRandom(fleetSeed));
       const played = await score.awaitMatch((onNews) =>
-        playByStrategy(session, choose, random, { paceMs: pace, onNews }),
+        playByStrategy(session, choose, seededRandom(shotSeed), { paceMs: pace, fleet, onNews }),
       );
       if (!stopped.aborted) say(`Game ${game} of ${games}: ${score.add(played)}`);
     }
+    strategy.stop();
   }
 
   try {

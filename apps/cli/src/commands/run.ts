@@ -1,20 +1,20 @@
 import { basename, resolve } from "node:path";
 import { type Description, findPrograms, openProject, type Project, type Verdicts } from "@battleship/programs";
-import { type Played, resultOf, type Venue, type Verdict } from "@battleship/sessions";
+import type { Venue, Verdict } from "@battleship/sessions";
 import { EXIT, interrupted, orRefuse, Refused } from "../exit.ts";
 import { byHand, byStrategy } from "../run/aiming.ts";
 import type { Entrant, Table } from "../run/entrant.ts";
 import { onOwnServer } from "../run/own-tcp-server.ts";
 import { pairEntrant } from "../run/pair-entrant.ts";
 import { tcpClientEntrant } from "../run/tcp-client-entrant.ts";
-import { Score } from "../score.ts";
-import { loadStrategy } from "../strategy.ts";
+import { Score, verdictOf } from "../score.ts";
+import { type Attempt, openStrategy, type StrategyOptions } from "../strategy.ts";
 import { tellNews } from "../terminal/story.ts";
 import { say, sayLines, warn } from "../terminal/text.ts";
 import { withVenue } from "../venue.ts";
 import { withSessions } from "../with-sessions.ts";
 
-interface RunOptions extends Venue, Description {
+interface RunOptions extends Venue, Description, StrategyOptions {
   readonly games: number;
   readonly strategy: string;
   readonly manual?: boolean;
@@ -36,14 +36,16 @@ export async function runFolder(folder: string, options: RunOptions, hasAddress:
     throw new Refused("tcpServer is itself the place to play, so leave out --tcp and --gateway");
   if (options.manual && description.tcpClient)
     throw new Refused("a CSE 132 client picks its own cells, so leave out --manual");
-  const aiming = options.manual ? byHand() : byStrategy(await loadStrategy(options.strategy));
+  const aiming = options.manual ? byHand() : byStrategy(openStrategy(options.strategy, options));
   const report: Report = { games: [], server: null, client: null };
 
   async function prepare(): Promise<Entrant> {
+    // A strategy that cannot start is refused before the folder's programs are built and tried.
+    if (!description.tcpClient) await aiming.newGame();
     const project = await build(folder, description, options.timeout * 1000);
     if (!project) return unbuilt(description);
     const entrant = project.tcpClient ? tcpClientEntrant(project) : await pairEntrant(project, aiming);
-    return isOnOwnServer ? onOwnServer(project, entrant, options) : entrant;
+    return isOnOwnServer ? onOwnServer(project, entrant, aiming, options) : entrant;
   }
 
   const entrant = await Promise.race([prepare(), stopped]);
@@ -90,7 +92,7 @@ function playGames(entrant: Entrant, venue: Venue, { games, manual }: RunOptions
   const score = new Score();
   return withSessions(async (open, stopped) => {
     for (let game = 1; game <= games && !stopped.aborted; game++) {
-      const play = (heard: Table["onNews"]): Promise<Played | undefined> => {
+      const play = (heard: Table["onNews"]): Promise<Attempt | undefined> => {
         const onNews: Table["onNews"] = (news) => {
           heard(news);
           const isTold =
@@ -107,7 +109,7 @@ function playGames(entrant: Entrant, venue: Venue, { games, manual }: RunOptions
         process.exitCode = EXIT.refused;
         break;
       }
-      report.games.push({ match: played.view?.id || null, result: resultOf(played) });
+      report.games.push({ match: played.view?.id || null, result: verdictOf(played) });
       say(`Game ${game} of ${games}: ${score.add(played)}`);
       if (!played.view || entrant.hasQuit?.()) break;
     }

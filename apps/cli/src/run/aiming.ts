@@ -1,7 +1,8 @@
 import { createInterface } from "node:readline";
-import { type Board, type Cell, checkTarget, type Fleet, messageOf } from "@battleship/core";
+import { type Board, type Cell, checkTarget, type Fleet, messageOf, seededRandom } from "@battleship/core";
 import type { Session } from "@battleship/sessions";
-import type { Chooser } from "../strategy.ts";
+import type { Strategist } from "../strategies/strategist.ts";
+import { drawSeed } from "../strategy.ts";
 import { drawPanels } from "../terminal/boards.ts";
 import { say, warn } from "../terminal/text.ts";
 import { parseTyped, TYPING_HELP } from "../terminal/typed.ts";
@@ -13,15 +14,24 @@ export interface Turn {
   readonly target: Board;
 }
 
+/** Gives an open cell, or nothing to resign. */
+export type Picker = (turn: Turn) => Promise<Cell | undefined>;
+
 /** Who picks the cells at which a folder's client fires. */
 export interface Aiming {
   readonly isByHand: boolean;
-  /** Gives an open cell, or nothing to resign. */
-  pick(turn: Turn): Promise<Cell | undefined>;
+  /** The longest that a strategy can take over one cell. */
+  readonly longestMs: number;
+  newGame(): Promise<Picker>;
 }
 
-export function byStrategy(choose: Chooser): Aiming {
-  return { isByHand: false, pick: async ({ target }) => choose(target, Math.random) };
+export function byStrategy(strategy: Strategist): Aiming {
+  async function newGame(): Promise<Picker> {
+    const seed = drawSeed();
+    const [choose, random] = [await strategy.newGame(seed), seededRandom(seed)];
+    return async ({ target }) => choose(target, random);
+  }
+  return { isByHand: false, longestMs: strategy.longestMs, newGame };
 }
 
 export function byHand(): Aiming {
@@ -56,5 +66,5 @@ export function byHand(): Aiming {
     }
   }
 
-  return { isByHand: true, pick };
+  return { isByHand: true, longestMs: 0, newGame: async () => pick };
 }

@@ -1,5 +1,6 @@
 import type { Verdicts } from "@battleship/programs";
-import type { News, Played, Venue } from "@battleship/sessions";
+import type { News, Venue } from "@battleship/sessions";
+import type { Attempt } from "../strategy.ts";
 import type { OpenSession } from "../with-sessions.ts";
 
 /** Where one match is played, and who hears of it. */
@@ -14,7 +15,7 @@ export interface Table {
 /** A folder's programs, ready to play one match after another. */
 export interface Entrant {
   /** Gives nothing if its own programs kept the match from starting. It has then said why. */
-  play(table: Table): Promise<Played | undefined>;
+  play(table: Table): Promise<Attempt | undefined>;
   /** The worst that each program has done so far. */
   verdicts(): Verdicts;
   /** Whether the person who picks the cells has had enough. */

@@ -1,4 +1,4 @@
-import { describeOutcome, landShot, makeBoard, messageOf, randomFleet } from "@battleship/core";
+import { describeOutcome, landShot, makeBoard, messageOf, randomFleet, seededRandom } from "@battleship/core";
 import {
   type Project,
   type RunningProgram,
@@ -7,26 +7,50 @@ import {
   startServer,
   worseOf,
 } from "@battleship/programs";
-import { type News, type Played, shotAtMe, type Venue } from "@battleship/sessions";
-import { loadStrategy, playByStrategy } from "../strategy.ts";
+import { type News, shotAtMe, type Venue } from "@battleship/sessions";
+import { Refused } from "../exit.ts";
+import type { Chooser } from "../strategies/strategist.ts";
+import {
+  type Attempt,
+  drawSeed,
+  openStrategy,
+  playByStrategy,
+  publicNameOf,
+  type StrategyOptions,
+} from "../strategy.ts";
 import { say, sayLines } from "../terminal/text.ts";
+import type { Aiming } from "./aiming.ts";
 import type { Entrant, Table } from "./entrant.ts";
+
+interface Rival {
+  readonly choose: Chooser;
+  readonly seed: number;
+}
 
 /**
  * Plays each match on a fresh copy of the folder's own CSE 132 server. The opponent is a bot of ours, which knows its
  * own fleet and so can check every result of a shot at it.
  */
-export async function onOwnServer(
+export function onOwnServer(
   project: Project,
   entrant: Entrant,
-  { vs = "hunt", manual }: { readonly vs?: string | undefined; readonly manual?: boolean },
-): Promise<Entrant> {
-  const choose = await loadStrategy(vs);
+  aiming: Aiming,
+  options: StrategyOptions & Pick<Venue, "vs">,
+): Entrant {
+  const { vs = "hunt" } = options;
+  const strategy = openStrategy(vs, options);
   const { timeoutMs } = project;
+  // A client or a strategy that stalls is noticed sooner than this, so the blame falls where it should.
+  const patienceMs = 2 * timeoutMs + Math.max(aiming.longestMs, strategy.longestMs);
   let verdict: ServerVerdict = "agrees";
 
-  async function playRival(venue: Venue, { open }: Table, onLife: () => void): Promise<Played> {
-    const session = await open({ ...venue, name: vs });
+  async function playRival(
+    venue: Venue,
+    { open }: Table,
+    { choose, seed }: Rival,
+    onLife: () => void,
+  ): Promise<Attempt> {
+    const session = await open({ ...venue, name: publicNameOf(vs) });
     const fleet = randomFleet(session.rules, Math.random);
     const board = makeBoard(session.rules);
     const told = new Set<boolean>();
@@ -42,25 +66,36 @@ export async function onOwnServer(
         say(`Your server said "${said}" to the shot at ${shot.col} ${shot.row}, where the truth is "${real}".`);
       told.add(isSink);
     };
-    return playByStrategy(session, choose, Math.random, { fleet, onNews });
+    return playByStrategy(session, choose, seededRandom(seed), { fleet, onNews });
   }
 
-  async function playOn(program: RunningProgram, port: number, table: Table): Promise<Played | undefined> {
+  async function playOn(program: RunningProgram, port: number, table: Table, bot: Rival): Promise<Attempt | undefined> {
     const venue = { ...table.venue, tcp: { host: "127.0.0.1", port }, vs: undefined, room: undefined };
     let fault: string | undefined;
-    const stop = (why: string): Played => {
+    const stop = (why: string): Attempt => {
       fault ??= why;
       program.kill();
       return {};
     };
-    // A client that stalls is noticed sooner than this, so the blame falls where it should. A person may take any time.
-    const clock = manual
+    // A person may take any time.
+    const clock = aiming.isByHand
       ? undefined
-      : setTimeout(() => stop(`Your server sent nothing for ${(2 * timeoutMs) / 1000} s.`), 2 * timeoutMs);
-    const failed = (error: unknown): Played => stop(`Your server could not be played on: ${messageOf(error)}.`);
-    const rival = playRival(venue, table, () => clock?.refresh()).catch(failed);
+      : setTimeout(() => stop(`Your server sent nothing for ${patienceMs / 1000} s.`), patienceMs);
+    const failed = (error: unknown): Attempt => {
+      // A strategy that cannot be started again is no fault of the server's.
+      if (error instanceof Refused) throw error;
+      return stop(`Your server could not be played on: ${messageOf(error)}.`);
+    };
+    let rivalFault: string | undefined;
+    const rival = playRival(venue, table, bot, () => clock?.refresh()).then((attempt) => {
+      rivalFault = attempt.fault;
+      if (!rivalFault) return;
+      say(`The opponent's strategy ${rivalFault}`);
+      // Some servers would keep the other player waiting for ever.
+      program.kill();
+    }, failed);
     const played = await entrant.play({ ...table, venue }).catch(failed);
-    const hasPlayerLeft = entrant.verdicts().client === "failed" || entrant.hasQuit?.();
+    const hasPlayerLeft = entrant.verdicts().client === "failed" || entrant.hasQuit?.() || played?.fault || rivalFault;
     if (played?.view?.ended) await rival;
     else if (!hasPlayerLeft) fault ??= "Your server closed before anyone had won.";
     clearTimeout(clock);
@@ -75,6 +110,8 @@ export async function onOwnServer(
   return {
     ...entrant,
     async play(table) {
+      const seed = drawSeed();
+      const bot = { choose: await strategy.newGame(seed), seed };
       const scratch = new Scratch(project.folder);
       try {
         const started = await startServer(scratch, {
@@ -82,7 +119,7 @@ export async function onOwnServer(
           fixedPort: project.serverPort,
           timeoutMs,
         });
-        if (started.ok) return await playOn(started.value.program, started.value.port, table);
+        if (started.ok) return await playOn(started.value.program, started.value.port, table, bot);
         verdict = "failed";
         sayLines(started.message);
         return undefined;

@@ -1,8 +1,9 @@
 import { type Board, CLASSIC, makeBoard, ofPlayer, randomFleet } from "@battleship/core";
 import { learnPair, Pair, type PairGame, type Project, plainLines } from "@battleship/programs";
-import { type News, type Played, playMatch, requireClassic, type Session, shotAtMe } from "@battleship/sessions";
+import { type News, requireClassic, type Session, shotAtMe } from "@battleship/sessions";
+import { type Attempt, playOrResign } from "../strategy.ts";
 import { say, sayLines } from "../terminal/text.ts";
-import type { Aiming } from "./aiming.ts";
+import type { Aiming, Picker } from "./aiming.ts";
 import type { Entrant, Table } from "./entrant.ts";
 
 const SHOWN_LINES = 30;
@@ -13,7 +14,7 @@ export async function pairEntrant(project: Project, aiming: Aiming): Promise<Ent
   const pair = dialect && new Pair(project, dialect, sayLines);
   let hasQuit = false;
 
-  async function playWith(session: Session, game: PairGame | undefined, table: Table): Promise<Played> {
+  async function playWith(session: Session, game: PairGame | undefined, pick: Picker, table: Table): Promise<Attempt> {
     if (game) requireClassic(session);
     const fleet = game?.fleet ?? randomFleet(session.rules, Math.random);
     let own = makeBoard(CLASSIC);
@@ -27,7 +28,7 @@ export async function pairEntrant(project: Project, aiming: Aiming): Promise<Ent
     }
 
     async function takeTurn(target: Board): Promise<void> {
-      const cell = await aiming.pick({ session, fleet, own, target });
+      const cell = await pick({ session, fleet, own, target });
       if (isOver) return;
       hasQuit = !cell;
       if (!cell) return session.close();
@@ -36,7 +37,7 @@ export async function pairEntrant(project: Project, aiming: Aiming): Promise<Ent
       if (aiming.isByHand) for (const line of plainLines(output).slice(-SHOWN_LINES)) say(`  ${line}`);
     }
 
-    return playMatch(session, { fleet, takeTurn, onNews }).finally(() => {
+    return playOrResign(session, { fleet, takeTurn, onNews }).finally(() => {
       isOver = true;
     });
   }
@@ -44,12 +45,13 @@ export async function pairEntrant(project: Project, aiming: Aiming): Promise<Ent
   return {
     async play(table) {
       if (project.client && !dialect?.client) return undefined;
-      // The server starts before the seat is taken, so that no clock runs meanwhile.
+      // The strategy and the server start before the seat is taken, so that no clock runs meanwhile.
+      const pick = await aiming.newGame();
       const game = await pair?.deal();
       try {
         if (aiming.isByHand && game?.serverPort)
           say(`Your server's pages: http://localhost:${game.serverPort}/own_board.html`);
-        return await playWith(await table.open(table.venue), game, table);
+        return await playWith(await table.open(table.venue), game, pick, table);
       } finally {
         if (!table.stopped.aborted) await game?.finish();
       }

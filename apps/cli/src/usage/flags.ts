@@ -49,7 +49,15 @@ export function gamesOption(): Option {
 }
 
 export function strategyOption(): Option {
-  return new Option("--strategy <name>", "random, hunt, density, or your own ./file.js").default("density");
+  return new Option("--strategy <name>", 'random, hunt, density, your own ./file.js, or "exec:COMMAND"').default(
+    "density",
+  );
+}
+
+export function moveTimeoutOption(): Option {
+  return new Option("--move-timeout <seconds>", "the time that your own strategy has for each shot")
+    .argParser(arg.seconds)
+    .default(10);
 }
 
 /** Whether the command line itself says where to play. */

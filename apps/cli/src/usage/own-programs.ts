@@ -1,6 +1,14 @@
 import { type Command, Option } from "commander";
 import * as arg from "../arguments.ts";
-import { examples, fireOption, gamesOption, hasAddress, playerCommand, strategyOption } from "./flags.ts";
+import {
+  examples,
+  fireOption,
+  gamesOption,
+  hasAddress,
+  moveTimeoutOption,
+  playerCommand,
+  strategyOption,
+} from "./flags.ts";
 
 export function addOwnProgramCommands(program: Command): void {
   addRun(program);
@@ -12,6 +20,7 @@ function addRun(program: Command): void {
     .argument("[folder]", "it is copied, and never written to", ".")
     .addOption(gamesOption())
     .addOption(strategyOption())
+    .addOption(moveTimeoutOption())
     .addOption(new Option("--manual", "ask for each cell").conflicts("strategy"))
     .option("--timeout <seconds>", "the longest wait for a program to start, answer or end", arg.seconds, 10)
     .option("--json", "end with one line of JSON: the games, and a verdict on each program")

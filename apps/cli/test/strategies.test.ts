@@ -1,0 +1,212 @@
+import { join } from "node:path";
+import { CLASSIC, landShot, makeBoard, randomFleet, seededRandom } from "@battleship/core";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { folderOf, isRunning, pairFolder } from "../../../packages/programs/test/folder.ts";
+import { rig } from "../../gateway/test/rig.ts";
+import { ProgramStrategist } from "../src/strategies/program-strategist.ts";
+import { publicNameOf } from "../src/strategy.ts";
+import { BATTLESHIP, battleship, start } from "./run.ts";
+
+const FIRST_OPEN = `const firstOpen = ({ marks, rules }) =>
+  ({ row: Math.floor(marks.indexOf(0) / rules.cols), col: marks.indexOf(0) % rules.cols });`;
+const PRELUDE = `import fs from "node:fs"; import { spawn } from "node:child_process";
+  import { createInterface } from "node:readline"; ${FIRST_OPEN}
+  const isFirstTime = () => !fs.existsSync("seen") && !fs.writeFileSync("seen", "");`;
+const EACH_LINE = (body) =>
+  `for await (const line of createInterface({ input: process.stdin })) { const board = JSON.parse(line); ${body} }`;
+const ANSWER = "console.log(JSON.stringify(firstOpen(board)));";
+const NODE = JSON.stringify(process.execPath);
+const KINDS = { module: "own.mjs", program: `exec:${NODE} own.mjs` };
+
+/** Starts a command in a folder whose own.mjs has this source. */
+function withOwn(source, args) {
+  const cwd = folderOf({ "own.mjs": `${PRELUDE}\n${source}` });
+  return { cwd, ...battleship(args, { cwd, env: { ...process.env, OWN_SETTING: "kept" } }) };
+}
+
+async function bot(source, flags = [], strategy = KINDS.module) {
+  const { url } = await rig();
+  return withOwn(source, ["bot", "--gateway", url, "--vs", "random", "--strategy", strategy, ...flags]);
+}
+
+describe("a module", () => {
+  test("cannot spoil the bot's board, and finds its own as the docs describe it", async () => {
+    const { done } = await bot(`export default (board) => {
+      if (!(board.marks instanceof Uint8Array && board.hitsLeft > 0 && process.env.OWN_SETTING)) throw new Error("no");
+      const cell = firstOpen(board);
+      board.shots.pop(); board.marks.fill(1); board.rules.ships.pop();
+      console.log("debug", JSON.stringify({ row: 0, col: 0 })); console.log('{"row":0,"col":0}'); process.stdout.write(".");
+      return cell;
+    }`);
+    const { code, stdout } = await done;
+    expect([code, stdout]).toEqual([0, expect.stringMatching(/^debug.*(won|lost) after ([2-9]\d|100) shots/s)]);
+  });
+
+  test("may keep state between shots, by game or by board, however many games run at once", async () => {
+    const source = `let next; const counts = new WeakMap();
+      export default async (board) => {
+        next = board.shots.length === 0 ? 0 : next + 1;
+        counts.set(board, (counts.get(board) ?? -1) + 1);
+        return { row: Math.floor(next / 10), col: counts.get(board) % 10 };
+      }`;
+    const { code, stdout } = await (await bot(source, ["--games", 4, "--parallel", 2])).done;
+    expect([code, stdout.match(/after \d+ shots/g).length]).toEqual([0, 4]);
+  });
+
+  test.each([
+    ["throw new Error('oops')", /threw: oops, at .*own\.mjs:\d+/],
+    ["for (;;);", /gave no answer within 1 s/],
+    ["return new Promise(() => {})", /gave no answer within 1 s/],
+    ["process.exit(0)", /ended without an answer, with exit status 0/],
+    ["return { row: 1.5, col: '2' }", /chose { row: 1.5, col: '2' }: it must give .* whole numbers/],
+    ["return { row: 10, col: 0 }", /chose {"row":10,"col":0}: that cell is outside/],
+  ])("loses one game for `%s`, and plays the next", async (fault, words) => {
+    const source = `export default (board) => { if (isFirstTime()) { ${fault} } return firstOpen(board); }`;
+    const { tcpPort } = await rig();
+    const flags = ["--vs", "random", "--games", 2, "--move-timeout", 1, "--strategy", "own.mjs"];
+    const { code, stdout } = await withOwn(source, ["bot", "--tcp", tcpPort, ...flags]).done;
+    const [first, second, summary] = stdout.split("\n");
+    expect(first).toMatch(/^Game 1 of 2: lost, because the strategy /);
+    expect(first).toMatch(words);
+    expect([code, second, summary]).toEqual([1, expect.stringMatching(/after/), expect.stringMatching(/0 undecided/)]);
+  });
+
+  test("repeats with a seed even if it uses Math.random", async () => {
+    const source = `export default (board, random) => { console.log(random(), Math.random()); throw 1; }`;
+    const run = async (seed) => (await (await bot(source, ["--seed", seed])).done).stdout.split("\n")[0];
+    const [once, twice, other] = await Promise.all([run(1), run(1), run(2)]);
+    expect(once).toMatch(/^0\.\d+ 0\.\d+$/);
+    expect([twice === once, other === once]).toEqual([true, false]);
+  });
+});
+
+test.each([
+  ["own.mjs", "export default (", /own.mjs cannot be loaded/],
+  ["densty", "", /there is no file densty; a strategy is random/],
+  ["exec:", "", /a command must follow/],
+  ["exec:no-such-command", "", /cannot be started/],
+])("%s is refused before it takes a seat", async (strategy, source, words) => {
+  const gateway = await rig();
+  const running = withOwn(source, ["bot", "--gateway", gateway.url, "--vs", "hunt", "--strategy", strategy]);
+  expect(await running.done).toMatchObject({ code: 1, stdout: "", stderr: expect.stringMatching(words) });
+  expect((await gateway.http.get("/api/matches")).body.matches).toEqual([]);
+});
+
+describe.skipIf(process.platform !== "linux")("an endless loop and its children", () => {
+  const LOOP = `const children = [false, true].map((detached) => spawn("sleep", ["600"], { detached, stdio: "ignore" }));
+    console.error("pids", process.pid, ...children.map(({ pid }) => pid)); for (;;);`;
+  test.each([
+    ["module", "SIGINT", `export default () => { ${LOOP} }`],
+    ["program", "SIGTERM", EACH_LINE(LOOP)],
+  ])("of a %s end at %s", async (kind, signal, source) => {
+    const running = await bot(source, [], KINDS[kind]);
+    const pids = (await running.says(/pids (\d+) (\d+) (\d+)/)).slice(1);
+    expect((await running.stop(signal)).code).toBe(0);
+    await expect.poll(() => pids.filter(isRunning), { timeout: 10_000 }).toEqual([]);
+  });
+});
+
+test("an answer that comes after its match has ended is not taken for the next match's", async () => {
+  const gateway = await rig();
+  const source = `export default (board) => isFirstTime() ? (console.error("thinking"), new Promise(() => {})) : firstOpen(board)`;
+  const running = withOwn(source, ["bot", "--gateway", gateway.url, "--games", 2, "--strategy", "own.mjs"]);
+  await gateway.until((seats) => seats.length === 1);
+  const rival = await gateway.seat();
+  await running.says(/thinking/);
+  await rival.leave();
+  battleship(["bot", "--gateway", gateway.url]);
+  expect(await running.done).toMatchObject({ code: 0, stdout: expect.stringMatching(/1 of 2: won.*\n.*after \d+/) });
+});
+
+test("run takes a program as its strategy, and a fault costs one game and blames no other program", async () => {
+  const { url } = await rig();
+  const source = EACH_LINE(`if (isFirstTime()) process.exit(3); ${ANSWER}`);
+  const { folder } = pairFolder();
+  const flags = ["--vs", "density", "--games", 2, "--json", "--strategy", KINDS.program];
+  const { code, stdout } = await withOwn(source, ["run", folder, "--gateway", url, ...flags]).done;
+  expect(stdout).toMatch(/1 of 2: lost, because the strategy ended without an answer, with exit status 3.*after \d+/s);
+  expect([code, JSON.parse(stdout.trim().split("\n").at(-1))]).toMatchObject([
+    1,
+    { games: [{ result: "lost" }, {}], server: "agrees" },
+  ]);
+});
+
+describe("a program", () => {
+  const SMALL = { rows: 2, cols: 2, ships: [2] };
+
+  /** Plays one game, and gives the number of shots and what the program printed. */
+  async function play(source, { rules = SMALL, moveMs = 20_000, startMs = 0 } = {}) {
+    const path = join(folderOf({ "own.mjs": `${PRELUDE}\n${source}` }), "own.mjs");
+    const shown = [];
+    const output = { write: (text) => shown.push(text) };
+    const strategy = new ProgramStrategist(`${NODE} "${path}" {seed}`, { moveMs, startMs, output });
+    onTestFinished(() => strategy.stop());
+    const choose = await strategy.newGame(7);
+    const [board, fleet] = [makeBoard(rules), randomFleet(rules, seededRandom(1))];
+    while (board.hitsLeft > 0) landShot(board, fleet, await choose(board, Math.random));
+    return { shots: board.shots.length, shown: shown.join("") };
+  }
+
+  test("gets the rules, marks and shots and nothing else, and may print what it likes", async () => {
+    const source = `console.log("seed", process.argv[2]); ${EACH_LINE(`console.log(line + "\\n\\n5\\nnull"); ${ANSWER}`)}`;
+    const lines = (await play(source, { rules: CLASSIC })).shown.split("\n");
+    expect(lines[0]).toBe("seed 7");
+    expect(JSON.parse(lines[5])).toEqual({
+      rules: CLASSIC,
+      marks: [expect.toBeOneOf([1, 2]), ...Array(99).fill(0)],
+      shots: [{ row: 0, col: 0, result: expect.any(String) }],
+    });
+  });
+
+  test.each([
+    [
+      "writes 1.0, with Windows line ends",
+      EACH_LINE(`const { row, col } = firstOpen(board); console.log(\`{"row":\${row}.0,"col":\${col}.0}\\r\`);`),
+      {},
+    ],
+    [
+      "exits after each answer",
+      EACH_LINE("process.stdout.write(JSON.stringify(firstOpen(board))); process.exit();"),
+      {},
+    ],
+    [
+      "starts slowly",
+      `await new Promise((go) => setTimeout(go, 2000)); ${EACH_LINE(ANSWER)}`,
+      { moveMs: 1000, startMs: 20_000 },
+    ],
+    ["answers only when its input ends", `const board = JSON.parse(fs.readFileSync(0)); ${ANSWER}`, { moveMs: 2000 }],
+  ])("plays to the end if it %s", async (_, source, limits) => {
+    expect((await play(source, limits)).shots).toBeGreaterThanOrEqual(2);
+  });
+
+  test.each([
+    [`console.log('{"row":"0","col":"1"}')`, /chose {"row":"0","col":"1"}: it must give/],
+    [`console.log('{"row":0,"col":0}')`, /already fired on/],
+    [`console.log("{'row': 0, 'col': 1}")`, /no answer within 2 s.*An answer is a line.*last line was: {'row'/],
+    ["process.exit(0)", /ended without an answer, with exit status 0/],
+  ])("is told what is wrong with `%s`", async (body, words) => {
+    await expect(play(EACH_LINE(body), { moveMs: 2000 })).rejects.toThrow(words);
+  });
+});
+
+test("others see a strategy's file, and none of its other arguments", () => {
+  const names = ["hunt", "./a/own.js", "exec:KEY=secret python3 -u bots/ada.py --key secret", "exec:KEY=secret ./a"];
+  expect(names.map(publicNameOf)).toEqual(["hunt", "own.js", "ada.py", "program"]);
+});
+
+test("Ctrl-C in play resigns where a signal to oneself is fatal, as on Windows", async () => {
+  const gateway = await rig();
+  const rival = await gateway.player("rival");
+  const cwd = folderOf({
+    "windows.cjs": `process.stdin.isTTY = process.stdout.isTTY = true; process.stdout.hasColors = () => false;
+      const kill = process.kill; process.kill = (pid) => kill(pid, "SIGKILL");`,
+  });
+  const args = ["--require", "./windows.cjs", BATTLESHIP, "play", "--gateway", gateway.url];
+  const player = start(process.execPath, args, { cwd, env: { ...process.env, TERM: "xterm" } });
+  await player.says(/Enter starts/);
+  player.child.stdin.write("\r");
+  await rival.until(({ tag }) => tag === "PlayerTurn");
+  player.child.stdin.write("\u0003");
+  expect((await player.done).code).toBe(0);
+  expect((await rival.rest()).at(-2).text).toMatch(/resigned/);
+});
