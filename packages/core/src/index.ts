@@ -39,6 +39,7 @@ export { describeEnding, describeOutcome, GATEWAY_NAME } from "./narration.ts";
 export { packFleet, randomFleet } from "./placing.ts";
 export { type Random, randomBelow, seededRandom } from "./random.ts";
 export { accept, messageOf, type Refusal, type Result, refuse } from "./result.ts";
+export { roomRules } from "./room-rules.ts";
 export { CLASSIC, CLASSIC_SHIPS, fleetCells, isClassic, type Rules, shipName } from "./rules.ts";
 export { markOf, type Square, squaresOf } from "./squares.ts";
 export {
