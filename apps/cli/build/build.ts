@@ -44,7 +44,12 @@ const BUNDLES: BuildOptions[] = [
     external: ["@photostructure/sqlite"],
     loader: { ".css": "text" },
   },
-  { ...AS_NODE_MODULE, entryPoints: ["apps/cli/src/strategies/module-host.ts"] },
+  // These run in a process or a thread of their own.
+  {
+    ...AS_NODE_MODULE,
+    entryPoints: ["apps/cli/src/strategies/module-host.ts", "apps/cli/src/arena/arena-thread.ts"],
+    entryNames: "[name]",
+  },
   { ...AS_MODULE, entryPoints: { "web/page": "apps/web/src/main.tsx" }, minify: true, target: "es2023" },
   // RxJS stays outside the client, so that users' operators and our Observables are of one copy.
   { ...AS_NODE_MODULE, entryPoints: { index: CLIENT }, external: ["rxjs"] },

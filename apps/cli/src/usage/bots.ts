@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import * as arg from "../arguments.ts";
+import { addArenaCommand } from "./arena.ts";
 import { examples, gamesOption, moveTimeoutOption, playerCommand, strategyOption } from "./flags.ts";
 
 export function addBotCommands(program: Command): void {
@@ -19,4 +20,5 @@ export function addBotCommands(program: Command): void {
       ),
     )
     .action(async (options) => (await import("../commands/bot.ts")).runBot(options));
+  addArenaCommand(program);
 }

@@ -1,0 +1,24 @@
+import type { RecordableHistogram } from "node:perf_hooks";
+import type { Setup } from "@battleship/arena";
+
+/** Consecutive games of one strategy, from number `first` up to but not including `end`. */
+export interface Batch {
+  readonly strategy: string;
+  readonly setup: Setup;
+  readonly first: number;
+  readonly end: number;
+  /** If given, the nanoseconds of each move are recorded in it. Threads can share one. */
+  readonly timing: RecordableHistogram | undefined;
+}
+
+/** The shots of consecutive games, from number `first`. `fault` is why the one game of such news was not finished. */
+export interface GamesPlayed {
+  readonly first: number;
+  readonly shots: readonly number[];
+  readonly fault?: string;
+}
+
+/** Records the time since `began`, which is a reading of `performance.now()`. */
+export function recordMove(timing: RecordableHistogram, began: number): void {
+  timing.record(Math.max(1, Math.round((performance.now() - began) * 1e6)));
+}
