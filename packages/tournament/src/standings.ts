@@ -1,0 +1,36 @@
+import type { Standing } from "./contract.ts";
+import { rate } from "./ratings.ts";
+import { type Entrant, type Tournament, winsOver } from "./tournament.ts";
+
+/** The part of a standing that the results alone decide. */
+export type Score = Omit<Standing, "presence" | "owed">;
+
+/** Each entrant's place, best first: by wins, and then by wins among those tied. Those still tied share a place. */
+export function placesOf({ entrants }: Tournament): Map<Entrant, number> {
+  const byWins = new Map<number, Entrant[]>();
+  for (const entrant of entrants) byWins.set(entrant.won, [...(byWins.get(entrant.won) ?? []), entrant]);
+  const rows = [...byWins.values()].flatMap((tied) =>
+    tied.map((entrant) => ({ entrant, tieBreak: tied.reduce((sum, other) => sum + winsOver(entrant, other), 0) })),
+  );
+  rows.sort((a, b) => b.entrant.won - a.entrant.won || b.tieBreak - a.tieBreak);
+  const places = new Map<Entrant, number>();
+  let place = 0;
+  for (const [index, { entrant, tieBreak }] of rows.entries()) {
+    const above = rows[index - 1];
+    if (above?.entrant.won !== entrant.won || above.tieBreak !== tieBreak) place = index + 1;
+    places.set(entrant, place);
+  }
+  return places;
+}
+
+/** Best first. */
+export function scoresOf(tournament: Tournament): Score[] {
+  const { entrants, games } = tournament;
+  const ratings = rate(entrants.map(({ wins }) => wins));
+  return [...placesOf(tournament)].flatMap(([{ number, name, won, lost, forfeited, isWithdrawn, bot }, place]) => {
+    const rating = ratings[number];
+    const played = won + lost;
+    const counts = { played, won, lost, forfeited, unplayed: games * (entrants.length - 1) - played };
+    return rating ? { place, number, name, ...counts, ...rating, withdrawn: isWithdrawn, bot: bot !== undefined } : [];
+  });
+}
