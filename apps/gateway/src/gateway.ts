@@ -1,3 +1,4 @@
+import type { Server } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { STRATEGY_NAMES } from "@battleship/bots";
 import { messageOf } from "@battleship/core";
@@ -8,13 +9,15 @@ import { openStore } from "@battleship/store";
 import { awaitReturningPlayers, makeTcpServer } from "@battleship/tcp";
 import type { Logger } from "pino";
 import { config as rxjs } from "rxjs";
-import { carriesToken, keptAdminToken } from "./admin.ts";
+import { AdminToken } from "./admin-token.ts";
+import { Drain } from "./drain.ts";
 import { playHouseBots } from "./house-bots.ts";
 import { logJournalTrouble } from "./journal-watch.ts";
 import { logMatches } from "./match-log.ts";
 import { collectMetrics } from "./metrics.ts";
 import { listeningAddress, makeNetwork } from "./network.ts";
 import { retain } from "./retention.ts";
+import { Rooms } from "./rooms.ts";
 import type { Settings } from "./settings.ts";
 import { makeWeb } from "./web.ts";
 
@@ -24,8 +27,9 @@ const FAREWELL_MS = 30;
 const LAST_COMMIT_MS = 3000;
 
 export interface Gateway {
-  /** The address that it listens on. */
+  /** The addresses that it listens on. */
   readonly host: string;
+  readonly httpHost: string;
   readonly tcpPort: number;
   readonly httpPort: number;
   /** The rooms that have a TCP port of their own. */
@@ -35,25 +39,29 @@ export interface Gateway {
   readonly journal: Journal;
   /** Gives the cause if a commit fails. By then every connection is closed, unanswered. */
   readonly failure: Promise<Error>;
+  /** Resolves once the operator has asked for a drain, and a `stop` at once would cut no match short. */
+  readonly drained: Promise<void>;
   stop(): Promise<void>;
 }
 
 /** Wires the packages together, recovers what was live, and listens. Its errors say what to do. */
 export async function startGateway(settings: Settings, log: Logger): Promise<Gateway> {
-  const { password, rooms = [], retainDays } = settings;
-  const host = await listeningAddress(settings.host);
+  const { password, retainDays } = settings;
+  const host = await listeningAddress(settings.host, "--host");
+  const httpHost = settings.httpHost === undefined ? host : await listeningAddress(settings.httpHost, "--http-host");
   const site = new Site(settings);
   const store = openStore(settings.data);
   const { journal } = store;
   const limits = { ...DEFAULT_LIMITS, ...settings.limits };
-  const control = openHub({ journal, limits, log, rooms, strategies: STRATEGY_NAMES });
+  const control = openHub({ journal, limits, log, rooms: settings.rooms ?? [], strategies: STRATEGY_NAMES });
   const { hub } = control;
   const network = makeNetwork(hub, site);
   // By default RxJS lets one subscriber's error end the process.
   rxjs.onUnhandledError = (err) => log.error({ err }, "a subscriber failed");
   logMatches(control);
   const metrics = collectMetrics(control, network, journal);
-  const chores = [metrics.stop, logJournalTrouble(control, journal)];
+  const drain = new Drain(control);
+  const chores = [metrics.stop, () => drain.stop(), logJournalTrouble(control, journal)];
   if (retainDays !== undefined) chores.push(retain(journal, retainDays, log));
 
   let isClosed = false;
@@ -71,9 +79,9 @@ export async function startGateway(settings: Settings, log: Logger): Promise<Gat
   });
 
   try {
-    const adminToken = settings.adminToken ?? keptAdminToken(settings.data);
-    const hasWalkUp = isLoopback(host) && !site.publicUrl;
-    const isAdmin: HttpContext["isAdmin"] = (request) => carriesToken(request, adminToken);
+    const adminToken = new AdminToken(settings.data, settings.adminToken);
+    const hasWalkUp = isLoopback(host) && isLoopback(httpHost) && !site.publicUrl;
+    const isAdmin: HttpContext["isAdmin"] = (request) => adminToken.isIn(request);
     const context: HttpContext = { hub, network, host, seatPorts: settings.seatPorts, hasWalkUp, isAdmin };
 
     // Each protocol takes up its own seats as they are recovered.
@@ -83,25 +91,19 @@ export async function startGateway(settings: Settings, log: Logger): Promise<Gat
     await Promise.race([control.recover(), failure.then((error) => Promise.reject(error))]);
     await seats.portsReopened();
 
-    const listenTcp = (room: string, port: number, mend: string): Promise<number> =>
-      listen(makeTcpServer({ hub, network, password, room }), port, host, mend);
-    const tcpPort = await listenTcp(PUBLIC_ROOM, settings.tcpPort, "Choose another with --tcp-port.");
-    const roomPorts = new Map<string, number>();
-    for (const { name, tcpPort: port } of rooms) {
-      if (port !== undefined) roomPorts.set(name, await listenTcp(name, port, "Change it in the rooms file."));
-    }
+    const tcpServerFor = (room: string): Server => makeTcpServer({ hub, network, password, room });
+    const tcpPort = await listen(tcpServerFor(PUBLIC_ROOM), settings.tcpPort, host, "Choose another with --tcp-port.");
+    const rooms = new Rooms(control, host, tcpServerFor);
     const { server, feed } = makeWeb({
       context,
       seats,
+      controls: { control, rooms, adminToken, drain },
       registry: metrics.registry,
       pageFolder: settings.pageFolder,
-      isStuck: control.isStuck,
-      tcpPortOf: (room) => ({
-        port: roomPorts.get(room) ?? tcpPort,
-        isOwn: room === PUBLIC_ROOM || roomPorts.has(room),
-      }),
+      tcpPort,
     });
-    const httpPort = await listen(server, settings.httpPort, host, "Choose another with --http-port.");
+    const httpPort = await listen(server, settings.httpPort, httpHost, "Choose another with --http-port.");
+    await rooms.openPorts();
 
     async function stop(): Promise<void> {
       if (isClosed) return;
@@ -111,7 +113,8 @@ export async function startGateway(settings: Settings, log: Logger): Promise<Gat
       if (isSaved && !isClosed) journal.compact();
       close();
     }
-    return { host, tcpPort, httpPort, roomPorts, hasWalkUp, control, journal, failure, stop };
+    const ports = { tcpPort, httpPort, roomPorts: rooms.ports };
+    return { host, httpHost, ...ports, hasWalkUp, control, journal, failure, drained: drain.done, stop };
   } catch (error) {
     await control.stop();
     close();

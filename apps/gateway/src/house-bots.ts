@@ -3,7 +3,7 @@ import { recordShot, targetOf } from "@battleship/core";
 import type { Hub, Seat, ShotAnswer } from "@battleship/hub";
 import type { FairQueue } from "@battleship/sockets";
 
-/** Plays the seats that `vs` asks for. */
+/** Plays the seats that `vs` and tournaments ask for. */
 export function playHouseBots(hub: Hub, queue: FairQueue): void {
   hub.unclaimedSeats.subscribe((seat) => {
     if (seat.protocol !== "bot") return;
@@ -18,7 +18,9 @@ export function playHouseBots(hub: Hub, queue: FairQueue): void {
 
 /** The hub holds each shot until its turn, so a bot has only to choose the next as soon as it knows its last result. */
 async function play(seat: Seat, queue: FairQueue): Promise<void> {
-  const { name, match } = await seat.read();
+  const { match } = await seat.read();
+  // A seat out of a journal of format 1 has only its name to go by.
+  const { strategy: name = seat.name }: { strategy?: string } = seat.notes ?? {};
   if (!isStrategyName(name)) throw new Error(`there is no strategy ${name}`);
   if (!match || match.view.ended) return;
   const target = targetOf(match.view, match.player);

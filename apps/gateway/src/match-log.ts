@@ -4,10 +4,11 @@ import type { HubControl } from "@battleship/hub";
 export function logMatches({ commits, hub: { log } }: HubControl): void {
   const isDebug = log.isLevelEnabled("debug");
   commits.subscribe(({ batches }) => {
-    for (const batch of batches.values()) {
+    for (const [table, batch] of batches) {
       for (const event of batch) {
         const { match } = event;
-        if (event.type === "started") log.info({ match, players: event.players }, "match started");
+        if (event.type === "started")
+          log.info({ match, players: event.players, addresses: table.addresses }, "match started");
         else if (event.type === "ended") log.info({ match, winner: event.winner, reason: event.reason }, "match ended");
         else if (isDebug && event.type !== "chat") log.debug(event, event.type);
       }

@@ -1,10 +1,11 @@
 import type { PortRange } from "@battleship/http";
-import type { Limits } from "@battleship/hub";
+import type { Limits, RoomRecord } from "@battleship/hub";
 import type { SiteOptions } from "@battleship/sockets";
-import type { RoomSetting } from "./rooms-file.ts";
 
 export interface Settings extends SiteOptions {
   readonly host: string;
+  /** Where the HTTP port listens, if not on `host`. */
+  readonly httpHost?: string | undefined;
   /** Port 0 picks a free one. */
   readonly tcpPort: number;
   readonly httpPort: number;
@@ -12,7 +13,7 @@ export interface Settings extends SiteOptions {
   readonly password: string;
   /** Without one, a token is made once and kept in the data folder. */
   readonly adminToken?: string | undefined;
-  readonly rooms?: readonly RoomSetting[] | undefined;
+  readonly rooms?: readonly RoomRecord[] | undefined;
   readonly seatPorts?: PortRange | undefined;
   /** Without it, finished matches are kept for ever. */
   readonly retainDays?: number | undefined;

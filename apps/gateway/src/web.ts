@@ -15,52 +15,63 @@ import {
   validate,
 } from "@battleship/http";
 import { errorAnswer, jsonAnswer, TOO_MANY_CONNECTIONS } from "@battleship/http/wire";
+import { PUBLIC_ROOM } from "@battleship/hub";
 import compression from "compression";
 import cors from "cors";
 import express from "express";
 import type { Registry } from "prom-client";
-import { addMatchRoutes, roomQuerySchema } from "./match-api.ts";
-import { describeApi } from "./openapi.ts";
+import { addAdminRoutes, type Controls } from "./api/admin.ts";
+import { addMatchRoutes, roomQuerySchema } from "./api/matches.ts";
+import { describeApi } from "./api/openapi.ts";
+import { addTournamentRoutes } from "./api/tournaments.ts";
 
 const HINT = "For a client that cannot be changed, `battleship join` opens a port that takes what it sends.";
 const IDLE_MARGIN_MS = 60_000;
 const MOST_IDLE_MS = 86_400_000;
 const STUCK = refuse("journal-stuck", "the journal is not taking commits; another program may have it locked");
+const DRAINING = refuse("stopping", "the gateway is draining, and will exit when that cuts no match short");
+/** What pages of other sites may read, if `--allow-origin` names them. */
+const WATCHING = /^\/api\/(matches(\/[^/]+(\/events)?)?|room|tournaments\/[^/]+(\/(cross-table|results))?)\/?$/;
 
 export interface WebOptions {
   readonly context: HttpContext;
   readonly seats: SeatDirectory;
   readonly registry: Registry;
   readonly pageFolder: string | undefined;
-  isStuck(): boolean;
-  tcpPortOf(room: string): { readonly port: number; readonly isOwn: boolean };
+  readonly controls: Controls;
+  readonly tcpPort: number;
 }
 
 /** All that the HTTP port serves: seats, the API, metrics, the page and the feed. */
-export function makeWeb({ context, seats, registry, pageFolder, isStuck, tcpPortOf }: WebOptions): {
+export function makeWeb({ context, seats, registry, pageFolder, controls, tcpPort }: WebOptions): {
   server: Server;
   feed: Feed;
 } {
   const { hub, network } = context;
+  const { control, rooms } = controls;
   const { site, connections, queue } = network;
   const { reply, deny, inTurn } = makeAnswering(context);
   const app = makeApp();
 
   // Shots are most of the traffic, so their routes come first.
   addSeatRoutes(app, context, seats);
-  app.get("/healthz", (_request, response) =>
-    reply(response, isStuck() ? errorAnswer(STUCK) : jsonAnswer(200, { status: "ok" })),
-  );
+  app.get("/healthz", (_request, response) => {
+    const trouble = (control.isStuck() && STUCK) || (control.isDraining() && DRAINING);
+    reply(response, trouble ? errorAnswer(trouble) : jsonAnswer(200, { status: "ok" }));
+  });
   const allowWatching = cors({ methods: "GET", origin: (origin, decide) => decide(null, site.allowsOrigin(origin)) });
-  app.use(/^\/api\/(matches(\/[^/]+(\/events)?)?|room)\/?$/, allowWatching);
+  app.use(WATCHING, allowWatching);
   addMatchRoutes(app, context);
+  addTournamentRoutes(app, context);
+  addAdminRoutes(app, context, controls);
   app.use(inTurn);
   app.get("/api/room", (request, response) => {
     const query = validate(roomQuerySchema, request.query);
     if (!query.ok) return deny(request, response, query);
-    const { port, isOwn } = tcpPortOf(query.value.room);
-    const rules = hub.rulesOf(query.value.room);
-    reply(response, jsonAnswer(200, { rules, tcpPort: port, isOwnPort: isOwn, strategies: STRATEGY_NAMES }));
+    const { room } = query.value;
+    const ownPort = room === PUBLIC_ROOM ? tcpPort : rooms.portOf(room);
+    const port = { tcpPort: ownPort ?? tcpPort, isOwnPort: ownPort !== undefined };
+    reply(response, jsonAnswer(200, { rules: hub.rulesOf(room), ...port, strategies: STRATEGY_NAMES }));
   });
   app.get("/api/openapi.json", (_request, response) => reply(response, jsonAnswer(200, describeApi())));
   app.get("/metrics", async (_request, response) => {

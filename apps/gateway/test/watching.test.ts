@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { describeApi } from "../src/openapi.ts";
-import { ANSWERS } from "../src/openapi-shapes.ts";
+import { describeApi } from "../src/api/openapi.ts";
+import { ANSWERS } from "../src/api/openapi-shapes.ts";
 import { boardOf, FLEET, KEY, raw, rig, SHIPS, useClocks, WATER } from "./rig.ts";
 
 const seqs = (events) => events.map(({ seq }) => seq);

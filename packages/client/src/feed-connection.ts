@@ -11,10 +11,12 @@ const SILENCE_MS = 3 * HEARTBEAT_SECONDS * 1000;
 /** The feed closed the connection, with a WebSocket close code. */
 export class FeedClosed extends Error {
   readonly code: number;
+  readonly reason: string;
 
-  constructor(code: number) {
+  constructor(code: number, reason: string) {
     super(`the feed closed with code ${code}`);
     this.code = code;
+    this.reason = reason;
   }
 }
 
@@ -42,7 +44,7 @@ export function connectToFeed(url: URL): Observable<MatchEvent[]> {
       if (frame.length > 0) subscriber.next(frame);
     };
     socket.onerror = () => subscriber.error(new Error("the feed failed"));
-    socket.onclose = ({ code }) => subscriber.error(new FeedClosed(code));
+    socket.onclose = ({ code, reason }) => subscriber.error(new FeedClosed(code, reason));
     return () => {
       silence.stop();
       socket.close();

@@ -16,16 +16,19 @@ import {
   timer,
 } from "rxjs";
 import { connectToFeed, FeedClosed } from "./feed-connection.ts";
-import { getEvents, getMatch, listMatches } from "./matches.ts";
+import { getEvents, getMatch, listMatches, type Whereabouts } from "./matches.ts";
 import { PlaceInRoom } from "./place-in-room.ts";
 import { backoffMs, isTransient, urlAt } from "./request.ts";
 
 export interface FollowOptions {
   /** Called when the feed connects, and each time that it is lost. */
   readonly onStatus?: ((status: "live" | "reconnecting") => void) | undefined;
+  /** Called when the operator has removed text from a match. If you show what came before, read it again. */
+  readonly onRedacted?: ((match: string) => void) | undefined;
 }
 
 const MATCH_OVER = 1000;
+const REDACTED = 4000;
 
 /**
  * One match's events from just after `after`, stored and live alike, with no gap or repeat through any number of
@@ -58,20 +61,18 @@ export function followMatch(
 
 /**
  * A room's events: the story so far of its live matches, then everything new. After a reconnection it fills in
- * what it missed, whole matches included. It never completes. With no `room` it follows the public one.
+ * what it missed, whole matches included. It never completes. With no `room` or `tournament` it follows the public one.
  */
-export function followRoom(
-  gateway: string | URL,
-  options: FollowOptions & { readonly room?: string | undefined } = {},
-): Observable<MatchEvent> {
+export function followRoom(gateway: string | URL, options: FollowOptions & Whereabouts = {}): Observable<MatchEvent> {
   return defer(() => {
-    const place = new PlaceInRoom(gateway, options.room);
+    const where = { room: options.room, tournament: options.tournament };
+    const place = new PlaceInRoom(gateway, where);
     const frames = defer(() => place.markStart()).pipe(
-      concatMap(() => connectToFeed(urlAt(gateway, "feed", { room: options.room }))),
+      concatMap(() => connectToFeed(urlAt(gateway, "feed", where))),
       // What was missed is fetched once the new socket is open, and goes ahead of its frames.
       concatMap((frame) => (frame.length === 0 ? concat(of(frame), place.missed()) : of(frame))),
     );
-    return keepConnected(frames, () => listMatches(gateway, { room: options.room, limit: 1 }), options).pipe(
+    return keepConnected(frames, () => listMatches(gateway, { ...where, limit: 1 }), options).pipe(
       mergeAll(),
       filter((event) => place.advance(event)),
     );
@@ -88,15 +89,19 @@ async function hasNoMore(gateway: string | URL, match: string, after: number): P
 function keepConnected(
   frames: Observable<MatchEvent[]>,
   probe: () => Promise<unknown>,
-  { onStatus }: FollowOptions,
+  { onStatus, onRedacted }: FollowOptions,
 ): Observable<MatchEvent[]> {
-  const pause = async (failures: number): Promise<number> => {
+  const pause = async (error: unknown, failures: number): Promise<number> => {
+    if (error instanceof FeedClosed && error.code === REDACTED) onRedacted?.(error.reason);
     onStatus?.("reconnecting");
     await probe().catch((error) => (isTransient(error) ? undefined : Promise.reject(error)));
     return backoffMs(failures);
   };
   return frames.pipe(
-    retry({ resetOnSuccess: true, delay: (_, failures) => from(pause(failures)).pipe(concatMap((ms) => timer(ms))) }),
+    retry({
+      resetOnSuccess: true,
+      delay: (error, failures) => from(pause(error, failures)).pipe(concatMap((ms) => timer(ms))),
+    }),
     tap((frame) => frame.length === 0 && onStatus?.("live")),
   );
 }

@@ -23,6 +23,22 @@ export type {
 } from "@battleship/core";
 export { CLASSIC, foldEvent, MARK, makeBoard, mayFire, recordShot, seededRandom, targetOf } from "@battleship/core";
 export type { SeatOptions, SeatState, SeatTicket } from "@battleship/http/contract";
+export {
+  type CrossTable,
+  type EntryState,
+  type GradeBook,
+  hasMoreToPlay,
+  type IssuedCodes,
+  type Presence,
+  type ResultPage,
+  type ResultQuery,
+  type Standing,
+  type TournamentPlan,
+  type TournamentState,
+  type TournamentSummary,
+} from "@battleship/tournament";
+export { type Admin, openAdmin, type TournamentAdmin } from "./admin.ts";
+export type { AdminSeat, AdminStatus, RoomSettings } from "./admin-contract.ts";
 export { type FollowOptions, followMatch, followRoom } from "./follow.ts";
 export {
   getEvents,
@@ -36,3 +52,4 @@ export {
 } from "./matches.ts";
 export { GatewayError, isTransient } from "./request.ts";
 export { openSeat, type Seat, takeSeat } from "./seat.ts";
+export { getCrossTable, getEntry, getResults, getTournament } from "./tournaments.ts";

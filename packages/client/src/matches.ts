@@ -1,8 +1,14 @@
 import type { Fleet, MatchEvent, MatchSummary, Pair, Rules } from "@battleship/core";
 import { bearer, requestJson, urlAt } from "./request.ts";
 
-export interface MatchFilter {
+/** With neither, the public room. */
+export interface Whereabouts {
   readonly room?: string | undefined;
+  /** A tournament's id, in place of a room. */
+  readonly tournament?: string | undefined;
+}
+
+export interface MatchFilter extends Whereabouts {
   readonly status?: MatchSummary["status"] | undefined;
   readonly limit?: number | undefined;
   /** The `next` of the page before. */

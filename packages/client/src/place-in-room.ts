@@ -1,5 +1,5 @@
 import type { MatchEvent } from "@battleship/core";
-import { getEvents, listMatches } from "./matches.ts";
+import { getEvents, listMatches, type Whereabouts } from "./matches.ts";
 import { isTransient } from "./request.ts";
 
 /** A finished match is remembered this long on the gateway's clock, which is well past its last chat. */
@@ -8,7 +8,7 @@ const REMEMBER_MS = 60_000;
 /** How far a follower has come in each match of a room, so that it can fetch just what it missed. */
 export class PlaceInRoom {
   readonly #gateway: string | URL;
-  readonly #room: string | undefined;
+  readonly #where: Whereabouts;
   /** The last event passed on, for each match that may still bring more. */
   readonly #seen = new Map<string, number>();
   /** When each finished match ended, oldest first. */
@@ -17,13 +17,13 @@ export class PlaceInRoom {
   #beforeStart: number | undefined;
   #newest = 0;
 
-  constructor(gateway: string | URL, room: string | undefined) {
+  constructor(gateway: string | URL, where: Whereabouts) {
     this.#gateway = gateway;
-    this.#room = room;
+    this.#where = where;
   }
 
   async markStart(): Promise<void> {
-    this.#beforeStart ??= (await listMatches(this.#gateway, { room: this.#room, limit: 1 })).matches[0]?.startedAt ?? 0;
+    this.#beforeStart ??= (await listMatches(this.#gateway, { ...this.#where, limit: 1 })).matches[0]?.startedAt ?? 0;
   }
 
   /** Says whether the event is the next one of its match. Any other is a repeat, or comes again later. */
@@ -60,7 +60,7 @@ export class PlaceInRoom {
     const ids: string[] = [];
     let cursor: string | undefined;
     do {
-      const { matches, next } = await listMatches(this.#gateway, { room: this.#room, limit: 200, cursor });
+      const { matches, next } = await listMatches(this.#gateway, { ...this.#where, limit: 200, cursor });
       const newer = matches.filter(
         ({ startedAt }) => startedAt >= this.#newest && startedAt > (this.#beforeStart ?? 0),
       );

@@ -35,9 +35,10 @@ export {
 } from "./events.ts";
 export { checkFleet, type Fleet, isSameFleet, type Placement, placementCells, shipAt, shipCells } from "./fleet.ts";
 export { type Command, checkLive, decide, type Match, type Rejection, startMatch } from "./match.ts";
-export { describeEnding, describeOutcome, GATEWAY_NAME } from "./narration.ts";
+export { describeEnding, describeOutcome, GATEWAY_NAME, shownName } from "./narration.ts";
 export { packFleet, randomFleet } from "./placing.ts";
 export { type Random, randomBelow, seededRandom } from "./random.ts";
+export { type Redaction, redactEvent, redactPlayers, redactSummary, redactView, standInName } from "./redaction.ts";
 export { accept, messageOf, type Refusal, type Result, refuse } from "./result.ts";
 export { roomRules } from "./room-rules.ts";
 export { CLASSIC, CLASSIC_SHIPS, fleetCells, isClassic, type Rules, shipName } from "./rules.ts";

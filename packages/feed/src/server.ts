@@ -1,9 +1,9 @@
 import { type IncomingMessage, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
 import { accept, type Refusal, type Result, refuse } from "@battleship/core";
-import { type Hub, PUBLIC_ROOM, type Watch } from "@battleship/hub";
+import type { Hub, Redacted } from "@battleship/hub";
 import { hangUp, type Network } from "@battleship/sockets";
-import { WebSocketServer } from "ws";
+import { type WebSocket, WebSocketServer } from "ws";
 import { CLOSE } from "./close-codes.ts";
 import { FrameBatcher } from "./frame-batcher.ts";
 import { keepAlive, sendHeartbeats } from "./heartbeat.ts";
@@ -11,12 +11,23 @@ import { type FeedServices, Spectator } from "./spectator.ts";
 
 const FEED_PATH = "/feed";
 const MOST_HEARTBEAT_SECONDS = 300;
-const STATUS = { "bad-request": 400, "name-too-long": 400, "foreign-page": 403, "not-found": 404, internal: 500 };
+const STATUS = {
+  "bad-request": 400,
+  "name-too-long": 400,
+  "name-reserved": 400,
+  "foreign-page": 403,
+  "not-found": 404,
+  internal: 500,
+};
+
+/** What a spectator asks for. */
+type Choice = { readonly room: string } | { readonly match: string; readonly after: number };
 
 /** The spectators' WebSocket endpoint. */
 export class Feed {
   readonly #services: FeedServices;
   readonly #server: WebSocketServer;
+  readonly #choices = new WeakMap<WebSocket, Choice>();
 
   constructor(hub: Hub, network: Network) {
     this.#services = { hub, network, batcher: new FrameBatcher() };
@@ -27,6 +38,7 @@ export class Feed {
       // A spectator's frames are then taken one a turn of the event loop, however many it sends.
       allowSynchronousEvents: false,
     });
+    hub.matches.redactions.subscribe((redacted) => this.#closeFeedsOf(redacted));
   }
 
   async upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
@@ -46,7 +58,11 @@ export class Feed {
       webSocket.on("error", () => hub.countRefusal("feed", "bad-frame"));
       keepAlive(webSocket, request.socket, hub.limits.pingMs);
       if (heartbeat.value) sendHeartbeats(webSocket, socket, heartbeat.value * 1000);
-      new Spectator(this.#services, choice.value(), webSocket, socket, network.site.senderOf(request));
+      const { value } = choice;
+      this.#choices.set(webSocket, value);
+      const watch =
+        "room" in value ? hub.matches.watchRoom(value.room) : hub.matches.watchMatch(value.match, value.after);
+      new Spectator(this.#services, watch, webSocket, socket, network.site.senderOf(request));
     });
     socket.uncork();
   }
@@ -56,21 +72,31 @@ export class Feed {
     for (const webSocket of this.#server.clients) webSocket.close(CLOSE.stopping, "the gateway is stopping");
   }
 
-  async #choose(request: IncomingMessage, url: URL | null): Promise<Result<() => Watch, keyof typeof STATUS>> {
+  #closeFeedsOf({ match, room }: Redacted): void {
+    for (const webSocket of this.#server.clients) {
+      const choice = this.#choices.get(webSocket);
+      if (choice && ("room" in choice ? choice.room === room : choice.match === match))
+        webSocket.close(CLOSE.redacted, match);
+    }
+  }
+
+  async #choose(request: IncomingMessage, url: URL | null): Promise<Result<Choice, keyof typeof STATUS>> {
     const { hub, network } = this.#services;
     if (url?.pathname !== FEED_PATH) return refuse("not-found", `the feed is at ${FEED_PATH}`);
     if (network.site.isFromForeignPage(request) && !network.site.allowsOrigin(request.headers.origin)) {
       return refuse("foreign-page", "pages of another site may watch only if --allow-origin names that site");
     }
-    const [room, match, after] = ["room", "match", "after"].map((name) => url.searchParams.get(name) ?? undefined);
+    const asked = (name: string): string | undefined => url.searchParams.get(name) ?? undefined;
+    const [room, tournament, match, after] = ["room", "tournament", "match", "after"].map(asked);
     if (match === undefined) {
       if (after !== undefined) return refuse("bad-request", "after counts within one match, so it needs match");
-      return hub.checkRoomName(room ?? PUBLIC_ROOM) ?? accept(() => hub.matches.watchRoom(room ?? PUBLIC_ROOM));
+      const found = hub.findRoom({ room, tournament });
+      return found.ok ? accept({ room: found.value }) : found;
     }
-    if (room !== undefined) return refuse("bad-request", "ask for a room or for a match, not both");
+    if ((room ?? tournament) !== undefined) return refuse("bad-request", "ask for a room or for a match, not both");
     if (!/^\d{1,15}$/.test(after ?? "0")) return refuse("bad-request", "after must be a whole number from 0");
     if (!(await hub.matches.exists(match))) return refuse("not-found", "there is no match with that id");
-    return accept(() => hub.matches.watchMatch(match, Number(after ?? 0)));
+    return accept({ match, after: Number(after ?? 0) });
   }
 
   #turnAway(socket: Duplex, { code, message }: Refusal<keyof typeof STATUS>): void {

@@ -25,6 +25,8 @@ export interface SeatOptions {
   readonly attended?: boolean | undefined;
   /** Seats that share this text never meet each other. */
   readonly group?: string | undefined;
+  /** An entry code. It decides the name and the opponents, and gives a live match of that entrant a new URL. */
+  readonly entry?: string | undefined;
 }
 
 export interface SeatTicket {

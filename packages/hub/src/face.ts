@@ -23,9 +23,18 @@ import type { Logger } from "pino";
 import type { Observable } from "rxjs";
 import type { Batch, MatchQuery } from "./journal.ts";
 import type { Limits } from "./limits.ts";
+import type { Tournaments } from "./tournaments/face.ts";
 
 export type EntryRefusal =
-  "name-too-long" | "name-reserved" | "unknown-strategy" | "too-many-seats" | "address-budget" | "disk-full";
+  | "name-too-long"
+  | "name-reserved"
+  | "unknown-strategy"
+  | "too-many-seats"
+  | "address-budget"
+  | "disk-full"
+  | "unknown-entry"
+  | "nothing-owed"
+  | "stopping";
 export type ChatRefusal = "ended" | "chat-rate" | "chat-allowance" | "address-budget" | "disk-full";
 export type ShotRefusal = Rejection | "already-held" | "no-opponent" | "withdrawn" | "stopping";
 export type ForfeitReason = "resigned" | "disconnected" | "timeout" | "foul";
@@ -34,10 +43,15 @@ export interface Hub {
   readonly limits: Limits;
   readonly log: Logger;
   readonly matches: Matches;
+  readonly tournaments: Tournaments;
   /** Seats that no client has just asked for: recovered ones and house bots. Their adapter takes them up here. */
   readonly unclaimedSeats: Observable<Seat>;
   rulesOf(room: string): Rules;
-  checkRoomName(room: string): Refusal<"name-too-long"> | undefined;
+  /** The room that is meant by its own name or by a tournament's id. With neither, the public one. */
+  findRoom(where: {
+    readonly room?: string | undefined;
+    readonly tournament?: string | undefined;
+  }): Result<string, "name-too-long" | "name-reserved" | "bad-request" | "not-found">;
   /** Gives a seat, which is paired once it is placed and present. */
   sit(request: SeatRequest): Result<Seat, EntryRefusal>;
   /** Gives a guest who will watch the next match that starts in the room. */
@@ -55,6 +69,8 @@ export interface Hub {
 export interface GuestRequest {
   readonly room: string;
   readonly name: string;
+  /** An entry code, which a name can be too. It decides the room, the name and the opponents. */
+  readonly entry?: string | undefined;
   readonly address?: string | undefined;
 }
 
@@ -87,7 +103,8 @@ export interface Occupant {
 /** A guest's place at one match. */
 export interface Seating {
   readonly rules: Rules;
-  readonly players: Pair<Contestant>;
+  /** Read it when it is needed, since the operator can remove a name. */
+  readonly match: { readonly players: Pair<Contestant> };
   /** An observer has none. */
   readonly player: Player | undefined;
   /** What happened before, for a player who comes back or was recovered. */
@@ -116,10 +133,15 @@ export interface Seat extends Guest {
   readonly rules: Rules;
   readonly told: Player | undefined;
   readonly notes: unknown;
+  /** Its number in a tournament, if it was taken with an entry code. */
+  readonly entrant: number | undefined;
   /** Whether it has had an opponent. It says nothing of how the match stands. */
   readonly hasMatch: boolean;
   readonly isHolding: boolean;
-  /** With null, the player keeps the fleet, and the adapter answers each `aimed` event with `report`. */
+  /**
+   * With null, the player keeps the fleet, and the adapter answers each `aimed` event with `report`.
+   * An entrant's seat may now take over that entrant's live match, and is then `seated` with a past.
+   */
   place(fleet: Fleet | null): Refusal<"bad-fleet"> | undefined;
   /** A waiting seat meets another player only while it is present. A new seat is not. */
   setPresent(isPresent: boolean): void;
@@ -135,7 +157,7 @@ export interface Seat extends Guest {
   /** Ends a live match with no winner. */
   abort(detail: string): void;
   /** The player's connection is gone. Without `comeBack` in the resume time, the seat is given up. */
-  stepAway(): void;
+  stepAway(cause: "dropped" | "restart"): void;
   /** Hands the seat to a player who has shown its fleet, who is then `placed` and `seated` again. */
   comeBack(fleet: Fleet, occupant: Occupant): "resumed" | "other-fleet" | "match-over";
   /** Gives the seat up and tells its occupant why. */
@@ -188,8 +210,16 @@ export interface Watch {
   readonly live: Observable<Batch>;
 }
 
+/** A match whose past has been changed. */
+export interface Redacted {
+  readonly match: string;
+  readonly room: string;
+}
+
 /** Matches, live and finished, for those who do not play in them. */
 export interface Matches {
+  /** Whoever has shown events of such a match should read them again. */
+  readonly redactions: Observable<Redacted>;
   /** `next` is the cursor of the following page, if there is one. */
   list(query: MatchQuery): Promise<Result<{ matches: MatchSummary[]; next: string | null }, "bad-request">>;
   exists(id: string): Promise<boolean>;

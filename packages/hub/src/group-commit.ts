@@ -1,6 +1,6 @@
 import type { Contestant, MatchEvent, Pair } from "@battleship/core";
 import { type Observable, Subject } from "rxjs";
-import type { Batch, Changes, Journal, MatchRecord, SeatChange } from "./journal.ts";
+import type { Batch, Changes, Edit, Journal, MatchRecord, SeatChange } from "./journal.ts";
 
 /** Node accepts one connection a turn, so a commit for each turn would be a sync for each such client's shot. */
 const GATHER_MS = 2;
@@ -13,24 +13,27 @@ const SLOW_MS = 250;
 /** A match in play, as far as a commit has to know it. */
 export interface EventSource {
   readonly players: Pair<Contestant>;
+  /** Where each player connected from. */
+  readonly addresses: readonly (string | undefined)[];
   record(): MatchRecord;
   publish(batch: Batch): void;
 }
 
 export interface Commit {
   readonly seconds: number;
-  readonly batches: ReadonlyMap<Pick<EventSource, "players">, Batch>;
+  readonly batches: ReadonlyMap<Pick<EventSource, "players" | "addresses">, Batch>;
 }
 
 /** What will share one commit, and what is to be told once that is done. */
 class Group {
   readonly batches = new Map<EventSource, MatchEvent[]>();
   readonly seats = new Map<string, SeatChange>();
+  readonly edits: Edit[] = [];
   /** In order. A source stands for the publishing of its batch. */
   readonly steps: (EventSource | (() => void))[] = [];
 
   get hasChanges(): boolean {
-    return this.batches.size + this.seats.size > 0;
+    return this.batches.size + this.seats.size + this.edits.length > 0;
   }
 
   changes(): Changes {
@@ -38,7 +41,7 @@ class Group {
     for (const [source, batch] of this.batches) {
       if (batch.some(({ type }) => type === "started" || type === "ended")) matches.push(source.record());
     }
-    return { matches, batches: [...this.batches.values()], seats: [...this.seats.values()] };
+    return { matches, batches: [...this.batches.values()], seats: [...this.seats.values()], edits: this.edits };
   }
 }
 
@@ -100,6 +103,11 @@ export class GroupCommit {
   addSeat(change: SeatChange): void {
     this.#group.seats.set(change.id, change);
     this.#hasGrown = true;
+    this.#schedule();
+  }
+
+  addEdit(edit: Edit): void {
+    this.#group.edits.push(edit);
     this.#schedule();
   }
 

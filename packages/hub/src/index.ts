@@ -4,6 +4,7 @@ export type {
   Matches,
   Occupant,
   Order,
+  Redacted,
   Seat,
   Seating,
   SeatRequest,
@@ -13,8 +14,19 @@ export type {
   Watch,
 } from "./face.ts";
 export { type HubControl, openHub } from "./hub.ts";
-export type { Batch, Changes, Journal, MatchQuery, MatchRecord, SeatRecord, Unfinished } from "./journal.ts";
+export type {
+  Batch,
+  Changes,
+  Edit,
+  Journal,
+  MatchQuery,
+  MatchRecord,
+  RoomRecord,
+  SeatRecord,
+  Unfinished,
+} from "./journal.ts";
 export { DEFAULT_LIMITS, type Limits } from "./limits.ts";
-export { PUBLIC_ROOM, type RoomSpec } from "./room.ts";
+export { PUBLIC_ROOM } from "./room.ts";
 export { CHAT_CLOSED } from "./room-guest.ts";
 export { hashSecret, isSameSecret, makeSecret, secretRandom } from "./secrets.ts";
+export type { TournamentViews } from "./tournaments/face.ts";

@@ -1,4 +1,5 @@
-import type { Fleet, MatchEvent, MatchSummary, Pair, Player, Protocol } from "@battleship/core";
+import type { Fleet, MatchEvent, MatchSummary, Pair, Player, Protocol, Redaction, Rules } from "@battleship/core";
+import type { TournamentEvent, TournamentSummary } from "@battleship/tournament";
 
 /** Events in order, as one commit made them durable or one read gave them. */
 export type Batch = readonly MatchEvent[];
@@ -25,7 +26,31 @@ export interface SeatRecord {
   readonly notes?: unknown;
   readonly match?: string | undefined;
   readonly player?: Player | undefined;
+  /** Its number in the tournament that its room is for. */
+  readonly entrant?: number | undefined;
+  /** Whether an entrant had dropped its connection, so that a later restart is no excuse for it. */
+  readonly hasDropped?: boolean | undefined;
 }
+
+/** A room that is not a plain classic one. */
+export interface RoomRecord {
+  readonly name: string;
+  readonly rules: Rules;
+  /** A strategy that every player here faces. */
+  readonly vs?: string | undefined;
+  /** In seconds. Without it, the gateway's own. */
+  readonly turnTimeout?: number | undefined;
+  /** A port on which an unmodified TCP client lands in this room. */
+  readonly tcpPort?: number | undefined;
+}
+
+/** A change to something other than a match's course or a seat. */
+export type Edit =
+  | { readonly type: "tournament"; readonly summary: TournamentSummary; readonly events: readonly TournamentEvent[] }
+  /** With no spec, the room is removed. */
+  | { readonly type: "room"; readonly name: string; readonly spec: RoomRecord | undefined }
+  /** It changes the match's record, its events and its seats. */
+  | { readonly type: "redaction"; readonly redaction: Redaction };
 
 /** A retired seat is not recovered, but can be looked up for as long as its match is kept. */
 export type SeatChange =
@@ -38,6 +63,8 @@ export interface Changes {
   /** One batch a match. */
   readonly batches: readonly Batch[];
   readonly seats: readonly SeatChange[];
+  /** They are made in order, after all of the above. */
+  readonly edits: readonly Edit[];
 }
 
 export interface MatchQuery {
@@ -71,4 +98,12 @@ export interface Journal {
    * a shot from the ending that it brought.
    */
   events(match: string, after: number): Promise<Batch>;
+  /** The rooms that were made while a gateway ran. */
+  rooms(): Promise<RoomRecord[]>;
+  /** Oldest first. */
+  tournaments(): Promise<TournamentSummary[]>;
+  /** All of them, a page at a time. */
+  tournamentEvents(id: string): AsyncIterable<readonly TournamentEvent[]>;
+  /** The id of the tournament that once issued the code with this hash. */
+  tournamentOfCode(hash: string): Promise<string | undefined>;
 }

@@ -1,11 +1,15 @@
 import { accept, type MatchSummary, refuse, summarize } from "@battleship/core";
-import { EMPTY, filter, map } from "rxjs";
-import type { Matches } from "./face.ts";
+import { EMPTY, filter, map, type Observable } from "rxjs";
+import type { Matches, Redacted } from "./face.ts";
 import { firstPage, pagesOf } from "./history.ts";
 import type { Room, RoomHost } from "./room.ts";
 
 /** Reads matches for spectators and the API, from the tables in play and from the journal. */
-export function readMatches({ journal, commits, tables }: RoomHost, openRoom: (name: string) => Room): Matches {
+export function readMatches(
+  { journal, commits, tables }: RoomHost,
+  openRoom: (name: string) => Room,
+  redactions: Observable<Redacted>,
+): Matches {
   /** The journal has a live match's summary only as it was at the start. */
   function upToDate(stored: MatchSummary): MatchSummary {
     const view = tables.get(stored.id)?.view;
@@ -13,6 +17,8 @@ export function readMatches({ journal, commits, tables }: RoomHost, openRoom: (n
   }
 
   return {
+    redactions,
+
     async list(query) {
       const { room, status, limit, cursor } = query;
       if (cursor !== undefined && (await journal.match(cursor))?.room !== room) {

@@ -27,3 +27,25 @@ export function checkName(name: string, limits: Limits): Refusal<"name-too-long"
   if (tooLong || !passesForGateway(name)) return tooLong;
   return refuse("name-reserved", `the name "${GATEWAY_NAME}" is kept for the gateway's own notices; choose another`);
 }
+
+/** No room that a user names starts with this, so nobody enters a tournament's room without a code. */
+const TOURNAMENT_MARK = "\0";
+
+export function tournamentRoom(id: string): string {
+  return TOURNAMENT_MARK + id;
+}
+
+export function checkRoomName(room: string, limits: Limits): Refusal<"name-too-long" | "name-reserved"> | undefined {
+  if (room.startsWith(TOURNAMENT_MARK)) return refuse("name-reserved", "a room's name cannot start with NUL");
+  return checkLength("room name", room, limits);
+}
+
+export function checkStrategy(
+  what: string,
+  name: string,
+  strategies: readonly string[],
+): Refusal<"unknown-strategy"> | undefined {
+  return strategies.includes(name)
+    ? undefined
+    : refuse("unknown-strategy", `${what} must be one of ${strategies.join(", ")}`);
+}

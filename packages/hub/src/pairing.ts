@@ -12,7 +12,9 @@ export interface Candidate {
 /** One way of deciding who meets whom, and who fires first. */
 export interface Pairing<Seat extends Candidate> {
   /** A seat has come, with no fleet yet. Gives the number that it is likely to have. */
-  enter(): Player;
+  enter(seat: Seat): Player;
+  /** The seat has its fleet. */
+  placed?(seat: Seat): void;
   /** The seat has its fleet, and is or is not present just now. Gives the players in order if a match can start. */
   consider(seat: Seat, isPresent: boolean): Pair<Seat> | undefined;
   /** The seat has been paired, or has gone. */

@@ -15,7 +15,10 @@ const COPIES_OF_A_NAME = 4;
 /** A voice's first lines count as play, so that one student behind a NAT cannot silence the rest. */
 const FIRST_CHAT_BYTES = 4096;
 
-const DISK_FULL = refuse("disk-full", "the gateway's disk is nearly full, so only the matches in play can go on");
+export const DISK_FULL = refuse(
+  "disk-full",
+  "the gateway's disk is nearly full, so only the matches in play can go on",
+);
 
 interface Account {
   seats: number;

@@ -6,6 +6,7 @@ import type { Room, RoomHost } from "./room.ts";
 import { RoomSeat, type SeatHost } from "./seat.ts";
 import type { InRoom } from "./seat-phase.ts";
 import { Table } from "./table.ts";
+import type { SchedulePairing } from "./tournaments/schedule-pairing.ts";
 
 /** What the journal has of some rooms. Reading it is the slow half of recovery, and changes nothing. */
 export interface Saved {
@@ -30,6 +31,7 @@ export async function readSaved(journal: Journal, rooms: readonly string[] | und
 export interface RecoveryHost extends RoomHost, SeatHost {
   openRoom(name: string): Room;
   waitIn(room: string): Omit<InRoom, "name">;
+  scheduleOf(room: string): SchedulePairing | undefined;
 }
 
 /** Brings the matches and seats back, all in one go, and gives the seats that adapters should take up. */
@@ -41,7 +43,10 @@ export function restore(host: RecoveryHost, { live, seats }: Saved): RoomSeat[] 
     return table;
   });
   const restored = seats.flatMap(({ record, finished }) => restoreSeat(host, record, finished) ?? []);
-  for (const table of tables) table.abortUnlessResumable("The gateway restarted");
+  for (const table of tables) {
+    host.scheduleOf(table.room)?.matchStarted(table);
+    table.abortUnlessResumable("The gateway restarted");
+  }
   return restored;
 }
 
@@ -49,7 +54,10 @@ function restoreSeat(host: RecoveryHost, record: SeatRecord, finished: MatchReco
   const { player, fleet, name } = record;
   const table = host.tables.get(record.match ?? "");
   if (player && table) {
-    return new RoomSeat(host, { ...record, rules: table.view.rules }, { name: "playing", table, player });
+    const how = record.hasDropped ? ({ name: "away", cause: "dropped" } as const) : ({ name: "playing" } as const);
+    const seat = new RoomSeat(host, { ...record, rules: table.view.rules }, { ...how, table, player });
+    host.scheduleOf(record.room)?.recovered(seat);
+    return seat;
   }
   if (player && finished) {
     const { id: match, rules, players } = finished.summary;
@@ -59,7 +67,7 @@ function restoreSeat(host: RecoveryHost, record: SeatRecord, finished: MatchReco
   const { rules } = place.room;
   const seat = new RoomSeat(host, { ...record, rules }, { name: "waiting", ...place });
   // The rules may have changed under a waiting seat.
-  if (!player && !checkName(name, host.limits) && !(fleet && checkFleet(rules, fleet))) return seat;
-  seat.leave();
-  return undefined;
+  if (player || checkName(name, host.limits) || (fleet && checkFleet(rules, fleet))) seat.leave();
+  else place.pairing.placed?.(seat);
+  return seat.phase === "waiting" ? seat : undefined;
 }

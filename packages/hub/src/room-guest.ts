@@ -15,7 +15,7 @@ export const CHAT_CLOSED = refuse("ended", "the match is over and its chat has c
 
 /** What observers and players have in common: a name, an adapter, and a voice wherever they are. */
 export abstract class RoomGuest<Host extends Services = Services> {
-  readonly name: string;
+  name: string;
   readonly address: string | undefined;
   occupant: Occupant = NOBODY;
   protected readonly host: Host;

@@ -9,7 +9,7 @@ import {
 } from "@battleship/core";
 import { filter, finalize, map, Subject } from "rxjs";
 import type { Span, Watch } from "./face.ts";
-import type { Batch } from "./journal.ts";
+import type { Batch, RoomRecord } from "./journal.ts";
 import { Lobby, type Waiter } from "./lobby.ts";
 import type { Candidate } from "./pairing.ts";
 import { makeSecret } from "./secrets.ts";
@@ -18,15 +18,18 @@ import { Table, type TableHost } from "./table.ts";
 
 export const PUBLIC_ROOM = "";
 
-export interface RoomSpec {
-  readonly name: string;
-  readonly rules: Rules;
-  /** A strategy that every player here faces. */
-  readonly vs?: string | undefined;
+/** Hears of each match of a room as it is decided, so that what it writes shares the match's commit. */
+export interface Organiser {
+  matchStarted(table: Table): void;
+  matchEnded(table: Table): void;
+}
+
+export interface RoomSpec extends RoomRecord {
+  readonly organiser?: Organiser;
 }
 
 /** A seat, as its room sees it. */
-export interface Entrant extends Candidate, Contestant {
+export interface RoomPlayer extends Candidate, Contestant {
   readonly fleet: Fleet | null;
   sitAt(table: Table, player: Player): void;
 }
@@ -41,31 +44,49 @@ export interface RoomHost extends Services {
 
 /** Where guests wait, matches start and spectators watch. It shares no state with any other room. */
 export class Room implements TableHost {
-  readonly name: string;
-  readonly rules: Rules;
-  readonly vs: string | undefined;
   readonly services: RoomHost;
+  #spec: RoomSpec;
   // Most rooms have nobody waiting or watching for most of their life, so these are made when they are needed.
-  #lobby: Lobby<Entrant> | undefined;
+  #lobby: Lobby<RoomPlayer> | undefined;
   #events: Subject<Batch> | undefined;
   #tables: readonly Table[] = [];
   /** What is on its way to the spectators. */
   #unrelayed: Batch[] | undefined;
 
-  constructor(services: RoomHost, { name, rules, vs }: RoomSpec) {
+  constructor(services: RoomHost, spec: RoomSpec) {
     this.services = services;
-    this.name = name;
-    this.rules = rules;
-    this.vs = vs;
+    this.#spec = spec;
+  }
+
+  get name(): string {
+    return this.#spec.name;
+  }
+
+  get rules(): Rules {
+    return this.#spec.rules;
+  }
+
+  get vs(): string | undefined {
+    return this.#spec.vs;
   }
 
   get turnMs(): number {
-    return this.services.limits.turnMs;
+    const { turnTimeout } = this.#spec;
+    return turnTimeout === undefined ? this.services.limits.turnMs : Math.round(turnTimeout * 1000);
   }
 
-  get lobby(): Lobby<Entrant> {
+  get organiser(): Organiser | undefined {
+    return this.#spec.organiser;
+  }
+
+  get lobby(): Lobby<RoomPlayer> {
     this.#lobby ??= new Lobby(this.services.commits);
     return this.#lobby;
+  }
+
+  /** The matches that start from now on go by this spec. */
+  follow(spec: RoomSpec): void {
+    this.#spec = spec;
   }
 
   leaveLobby(waiter: Waiter): void {
@@ -74,7 +95,7 @@ export class Room implements TableHost {
     this.#closeIfEmpty();
   }
 
-  start(seats: Pair<Entrant>): void {
+  start(seats: Pair<RoomPlayer>): void {
     const [first, second] = seats;
     const started = startMatch(makeSecret(), this.rules, seats, Date.now());
     const table = new Table(this, { view: foldEvent(undefined, started), fleets: [first.fleet, second.fleet] }, 0);
@@ -82,7 +103,12 @@ export class Room implements TableHost {
     first.sitAt(table, 1);
     second.sitAt(table, 2);
     this.#lobby?.sendObserversTo(table);
+    this.organiser?.matchStarted(table);
     table.begin(started);
+  }
+
+  matchEnded(table: Table): void {
+    this.organiser?.matchEnded(table);
   }
 
   addTable(table: Table): void {

@@ -4,18 +4,19 @@
 // - It waits in a room, and counts there for pairing and chat, exactly while it is placing or waiting.
 // - It counts against its address's limit until its match has ended.
 // - A seat with an id is in the journal from the moment that it is placed.
+// - A live match always has its seats. One is dismissed from it only when a new seat of the same entrant takes over.
 // - It ends in one of three ways: its adapter gives it up (`left`), it is taken away and its adapter is told
 //   (`dismissed`), or it moves to disk after its match (`retired`).
 import type { Contestant, Pair, Player } from "@battleship/core";
 import type { Pairing } from "./pairing.ts";
-import type { Entrant, Room } from "./room.ts";
+import type { Room, RoomPlayer } from "./room.ts";
 import type { Table } from "./table.ts";
 
 /** `placing` has no fleet yet, and `waiting` has no opponent yet. */
 export interface InRoom {
   readonly name: "placing" | "waiting";
   readonly room: Room;
-  readonly pairing: Pairing<Entrant>;
+  readonly pairing: Pairing<RoomPlayer>;
 }
 
 /** `away` has lost its connection and may come back. In `ended` the match is over, but its chat is still open. */
@@ -23,13 +24,16 @@ export interface AtTable {
   readonly name: "playing" | "away" | "ended";
   readonly table: Table;
   readonly player: Player;
+  /** Why an entrant is away, which decides whether not coming back is a loss. */
+  readonly cause?: "dropped" | "restart" | undefined;
 }
 
 /** The table has left memory. This is all that is needed to find the match in the journal. */
 export interface Finished {
   readonly name: "finished";
   readonly match: string;
-  readonly players: Pair<Contestant>;
+  /** The operator can remove a name. */
+  players: Pair<Contestant>;
   readonly player: Player;
 }
 
@@ -42,8 +46,8 @@ export type Phase = InRoom | AtTable | Finished | Released;
 const NEXT: Record<Phase["name"], readonly Phase["name"][]> = {
   placing: ["waiting", "left", "dismissed"],
   waiting: ["playing", "left", "dismissed"],
-  playing: ["away", "ended"],
-  away: ["playing", "ended"],
+  playing: ["away", "ended", "dismissed"],
+  away: ["playing", "ended", "dismissed"],
   ended: ["finished", "left", "dismissed"],
   finished: ["retired", "left", "dismissed"],
   left: [],

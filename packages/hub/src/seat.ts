@@ -7,10 +7,13 @@ import {
   type Outcome,
   type Player,
   type Protocol,
+  type Redaction,
   type Refusal,
   type Rules,
+  redactPlayers,
   refuse,
   shotsFired,
+  standInName,
 } from "@battleship/core";
 import { Deadline } from "@battleship/sockets";
 import { EMPTY } from "rxjs";
@@ -20,7 +23,7 @@ import { readView } from "./history.ts";
 import type { Waiter } from "./lobby.ts";
 import { Orders } from "./orders.ts";
 import { shared } from "./placements.ts";
-import type { Entrant } from "./room.ts";
+import type { RoomPlayer } from "./room.ts";
 import { RoomGuest, type Venue } from "./room-guest.ts";
 import { isAtTable, isInPlay, isInRoom, isUnfinished, mayFollow, type Phase, type Released } from "./seat-phase.ts";
 import type { Services } from "./services.ts";
@@ -37,6 +40,12 @@ export interface SeatHost extends Services {
 export interface SeatOrigin extends SeatRequest {
   readonly rules: Rules;
   readonly fleet?: Fleet | null;
+  readonly entrant?: number | undefined;
+}
+
+/** Such a player plays on one connection, with the fleet that it brought. Most cannot come back to a match. */
+export function isTiedToConnection({ protocol }: Pick<Seat, "protocol">): boolean {
+  return protocol === "tcp";
 }
 
 const GIVEN_UP = refuse("withdrawn", "the seat was given up, so the shot was not fired");
@@ -44,14 +53,15 @@ const HUNG_UP = refuse("withdrawn", "the client hung up before its turn, so the 
 const STOPPING = refuse("stopping", "the gateway is stopping; the shot was not fired, so send it again later");
 
 /** One player's place, from a room to a table to the journal. `seat-phase.ts` has the phases and what holds in them. */
-export class RoomSeat extends RoomGuest<SeatHost> implements Seat, Entrant, TablePlayer, Waiter {
+export class RoomSeat extends RoomGuest<SeatHost> implements Seat, RoomPlayer, TablePlayer, Waiter {
   readonly id: string | undefined;
   readonly protocol: Protocol;
   readonly rules: Rules;
   readonly group: string | undefined;
   readonly told: Player | undefined;
   readonly arrival: number;
-  readonly #room: string;
+  readonly room: string;
+  readonly entrant: number | undefined;
   readonly #orders: Orders;
   #phase: Phase;
   #fleet: Fleet | null;
@@ -66,13 +76,14 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, Entrant, Tabl
     this.protocol = origin.protocol;
     this.rules = origin.rules;
     this.group = origin.group;
-    this.#room = origin.room;
+    this.room = origin.room;
+    this.entrant = origin.entrant;
     this.#orders = new Orders(host);
     this.#phase = phase;
     this.#fleet = origin.fleet ?? null;
     this.#notes = origin.notes;
     this.arrival = host.register(this);
-    const likelyNumber = isInRoom(phase) ? phase.pairing.enter() : undefined;
+    const likelyNumber = isInRoom(phase) ? phase.pairing.enter(this) : undefined;
     this.told = origin.told === "next" ? likelyNumber : origin.told;
     if (isInRoom(phase)) phase.room.lobby.add(this);
     if (isAtTable(phase)) phase.table.seat(phase.player, this);
@@ -95,8 +106,29 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, Entrant, Tabl
     return isAtTable(this.#phase) || this.#phase.name === "finished";
   }
 
+  get match(): string | undefined {
+    const phase = this.#phase;
+    return isAtTable(phase) ? phase.table.view.id : phase.name === "finished" ? phase.match : undefined;
+  }
+
+  get player(): Player | undefined {
+    return "player" in this.#phase ? this.#phase.player : undefined;
+  }
+
+  get isInPlay(): boolean {
+    return isInPlay(this.#phase);
+  }
+
   get isAway(): boolean {
     return this.#phase.name === "away";
+  }
+
+  get isCutOff(): boolean {
+    return this.#phase.name === "away" && this.#phase.cause === "restart";
+  }
+
+  get isAtRisk(): boolean {
+    return this.id === undefined || (this.entrant !== undefined && isTiedToConnection(this));
   }
 
   get isHolding(): boolean {
@@ -111,12 +143,13 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, Entrant, Tabl
     this.#enter({ ...phase, name: "waiting" });
     this.#save();
     this.notify((occupant) => occupant.placed?.());
+    phase.pairing.placed?.(this);
     return undefined;
   }
 
   setPresent(isPresent: boolean): void {
     const phase = this.#phase;
-    if (phase.name !== "waiting") return;
+    if (phase.name !== "waiting" || this.host.isDraining) return;
     const pair = phase.pairing.consider(this, isPresent);
     if (pair) phase.room.start(pair);
   }
@@ -135,16 +168,27 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, Entrant, Tabl
     this.showMatch();
   }
 
+  /** Goes on with the live match of another seat of the same player, which is dismissed. */
+  takeOver(former: RoomSeat, cause: string): void {
+    const phase = former.#phase;
+    if (!isInPlay(phase)) return;
+    this.name = former.name;
+    this.#fleet = former.#fleet;
+    former.#takeAway(cause);
+    this.sitAt(phase.table, phase.player);
+    this.#allowance = former.#allowance;
+  }
+
   /** Tells the occupant of the match that this seat is in, if it is in one. */
   showMatch(): void {
     const phase = this.#phase;
     if (isAtTable(phase)) {
       this.notify((occupant) => occupant.seated?.(phase.table.seatingOf(phase.player)));
     } else if (phase.name === "finished") {
-      const { match, players, player } = phase;
+      const { match, player } = phase;
       const past = { match, after: 0, until: Number.POSITIVE_INFINITY };
       this.notify((occupant) =>
-        occupant.seated?.({ rules: this.rules, players, player, past, isOver: true, events: EMPTY }),
+        occupant.seated?.({ rules: this.rules, match: phase, player, past, isOver: true, events: EMPTY }),
       );
     }
   }
@@ -192,12 +236,17 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, Entrant, Tabl
     if (isInPlay(this.#phase)) this.#phase.table.abort(detail);
   }
 
-  stepAway(): void {
-    if (!this.hasMatch) {
+  stepAway(cause: "dropped" | "restart"): void {
+    const isEntrant = this.entrant !== undefined;
+    // An entry code never shows a finished match again.
+    if (isEntrant ? !this.isInPlay : !this.hasMatch) {
       this.#release("left");
       return;
     }
-    if (this.#phase.name === "playing") this.#enter({ ...this.#phase, name: "away" });
+    if (this.#phase.name === "playing") {
+      this.#enter({ ...this.#phase, name: "away", cause: isEntrant ? cause : undefined });
+      if (isEntrant) this.#save();
+    }
     const { resumeMs } = this.host.limits;
     this.#orders.dropHeld(HUNG_UP, this.#phase);
     this.#returnClock ??= new Deadline(resumeMs, () =>
@@ -230,10 +279,16 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, Entrant, Tabl
     return this.host.commits.whenDurable(undefined);
   }
 
-  dismiss(cause: string): void {
-    this.#forfeit("disconnected", "");
-    if (mayFollow(this.#phase, "dismissed")) this.notify((occupant) => occupant.dismissed?.(cause));
-    this.#release("dismissed");
+  /** `detail` is what everyone is told, if this forfeits a live match. */
+  dismiss(cause: string, detail = ""): void {
+    this.#forfeit("disconnected", detail);
+    this.#takeAway(cause);
+  }
+
+  /** The journal changes its own record of the seat. */
+  redact(redaction: Redaction): void {
+    if (redaction.player && redaction.player === this.player) this.name = standInName(redaction.player);
+    if (this.#phase.name === "finished") this.#phase.players = redactPlayers(redaction);
   }
 
   retire(): void {
@@ -275,6 +330,13 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, Entrant, Tabl
     return isInPlay(phase);
   }
 
+  #takeAway(cause: string): void {
+    if (!mayFollow(this.#phase, "dismissed")) return;
+    this.#orders.dropHeld(refuse("withdrawn", `${cause}. The shot was not fired`), this.#phase);
+    this.notify((occupant) => occupant.dismissed?.(cause));
+    this.#release("dismissed");
+  }
+
   /** Does nothing where that end is not open to the seat, as when it has ended already. */
   #release(name: Released["name"]): void {
     const { id } = this;
@@ -288,12 +350,10 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, Entrant, Tabl
   }
 
   #save(state: "active" | "retired" = "active"): void {
-    const { id, name, protocol, address, group, told, fleet, notes } = this;
+    const { id, room, name, protocol, address, group, told, fleet, notes, match, player, entrant } = this;
     if (id === undefined) return;
-    const phase = this.#phase;
-    const match = isAtTable(phase) ? phase.table.view.id : phase.name === "finished" ? phase.match : undefined;
-    const player = "player" in phase ? phase.player : undefined;
-    const record = { id, room: this.#room, name, protocol, address, group, told, fleet, notes, match, player };
+    const hasDropped = (this.#phase.name === "away" && this.#phase.cause === "dropped") || undefined;
+    const record = { id, room, name, protocol, address, group, told, fleet, notes, match, player, entrant, hasDropped };
     this.host.commits.addSeat({ state, id, record });
   }
 

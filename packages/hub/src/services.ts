@@ -6,6 +6,10 @@ import type { Quotas } from "./quotas.ts";
 /** What the rooms, tables and guests of one hub share. */
 export interface Services {
   readonly limits: Limits;
+  /** The house bots. */
+  readonly strategies: readonly string[];
+  /** Whether the gateway is about to stop, so that no match may start. */
+  readonly isDraining: boolean;
   readonly journal: Journal;
   readonly commits: GroupCommit;
   readonly quotas: Quotas;

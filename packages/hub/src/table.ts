@@ -12,8 +12,10 @@ import {
   opponentOf,
   type Pair,
   type Player,
+  type Redaction,
   type Refusal,
   type Rejection,
+  redactView,
   type StartedEvent,
   summarize,
 } from "@battleship/core";
@@ -28,7 +30,13 @@ import type { Services } from "./services.ts";
 /** A seat, as its table sees it. */
 export interface TablePlayer {
   readonly id: string | undefined;
+  readonly address: string | undefined;
+  readonly entrant: number | undefined;
   readonly isAway: boolean;
+  /** Whether it is an entrant who is away because our restart cut its connection. */
+  readonly isCutOff: boolean;
+  /** Whether its player would most likely not come back to the match after a restart. */
+  readonly isAtRisk: boolean;
   /** These events have just been decided. */
   settle(events: readonly MatchEvent[]): void;
   playHeld(): void;
@@ -42,12 +50,13 @@ export interface TableHost {
   readonly services: Services;
   readonly turnMs: number;
   relay(batch: Batch): void;
+  matchEnded(table: Table): void;
   removeTable(table: Table): void;
 }
 
 /** A match in play: its state, its two seats and its clock. Its view may be ahead of the journal. */
 export class Table implements Match, EventSource {
-  readonly view: MatchView;
+  view: MatchView;
   readonly fleets: Pair<Fleet | null>;
   observerAllowances: ObserverAllowances | undefined;
   readonly #room: TableHost;
@@ -79,6 +88,19 @@ export class Table implements Match, EventSource {
     return this.view.players;
   }
 
+  get room(): string {
+    return this.#room.name;
+  }
+
+  get addresses(): (string | undefined)[] {
+    return this.#seats.map((seat) => seat?.address);
+  }
+
+  /** Whether a restart just now would cut the match short. */
+  get isAtRisk(): boolean {
+    return !this.view.ended && (this.view.aimed !== undefined || this.#seats.some((seat) => seat?.isAtRisk));
+  }
+
   /** Durable events, a commit at a time. */
   get events(): Observable<Batch> {
     return this.#events.asObservable();
@@ -106,13 +128,17 @@ export class Table implements Match, EventSource {
   }
 
   seatingOf(player: Player | undefined): Seating {
-    const { rules, players } = this.view;
+    const { rules } = this.view;
     const past = this.#published > 0 ? this.past : undefined;
-    return { rules, players, player, past, isOver: this.isOver, events: this.events };
+    return { rules, match: this, player, past, isOver: this.isOver, events: this.events };
   }
 
   seat(player: Player, seat: TablePlayer): void {
     this.#seats[player - 1] = seat;
+  }
+
+  entrantAt(player: Player): number | undefined {
+    return ofPlayer(this.#seats, player)?.entrant;
   }
 
   begin(started: StartedEvent): void {
@@ -134,6 +160,7 @@ export class Table implements Match, EventSource {
     if (this.view.ended) {
       this.#clock.stop();
       this.#clock = new Deadline(this.#room.services.limits.afterglowMs, () => this.#close());
+      this.#room.matchEnded(this);
     } else {
       ofPlayer(this.#seats, this.view.turn)?.playHeld();
     }
@@ -145,8 +172,11 @@ export class Table implements Match, EventSource {
   }
 
   forfeit(loser: Player, reason: ForfeitReason, detail: string): void {
-    // With both players gone, as after a restart, there is nobody to call the winner.
-    if (this.#seats.every((seat) => seat?.isAway)) this.abort("Neither player came back.");
+    const { name } = ofPlayer(this.players, loser);
+    // With both players gone there is nobody to call the winner. But an entrant must not gain by leaving first.
+    const isDeserted = this.#seats.every((seat) => seat?.isAway && seat.entrant === undefined);
+    if (isDeserted) this.abort("Neither player came back.");
+    else if (ofPlayer(this.#seats, loser)?.isCutOff) this.abort(`The gateway restarted, and ${name} could not resume.`);
     else this.run({ type: "end", winner: opponentOf(loser), reason, detail });
   }
 
@@ -161,6 +191,10 @@ export class Table implements Match, EventSource {
     const keeper = aimed && ofPlayer(players, opponentOf(aimed.player));
     if (keeper) this.abort(`${cause} while a shot was on its way to ${keeper.name}'s server.`);
     else if (keyless.length > 0) this.abort(`${cause}, and ${keyless.join(" and ")} had no key to resume with.`);
+  }
+
+  redact(redaction: Redaction): void {
+    this.view = redactView(this.view, redaction);
   }
 
   record(): MatchRecord {

@@ -231,7 +231,7 @@ describe("one address", () => {
 
 test("a player may come back for a result that came while it was away, also once the table has gone", async () => {
   const { world, ada, bob } = await match();
-  ada.seat.stepAway();
+  ada.seat.stepAway("dropped");
   bob.seat.forfeit("resigned");
   await world.settle();
   await world.advance(5000);

@@ -110,7 +110,7 @@ function openClass() {
       life.isPresent = isPresent;
       life.seat.setPresent(isPresent);
     },
-    drop: ({ seat }) => (seat.id ? seat.stepAway() : void seat.leave("disconnected")),
+    drop: ({ seat }) => (seat.id ? seat.stepAway("dropped") : void seat.leave("disconnected")),
     comeBack: (life) => void life.seat.comeBack(FLEET, occupantFor(life)),
     commit: () => world.commitOne(),
     wait: (_, { ms }) => world.advance(ms),

@@ -15,14 +15,20 @@ export function useFakeClock() {
 }
 
 /** What has been committed. It outlives a hub, as a disk does. */
-export const emptyDisk = () => ({ matches: new Map(), events: new Map(), seats: new Map(), isNearlyFull: false });
+export const emptyDisk = () => ({
+  matches: new Map(),
+  events: new Map(),
+  seats: new Map(),
+  edits: [],
+  isNearlyFull: false,
+});
 
 function journalOn(disk, inFlight) {
   const copy = (value) => value && JSON.parse(JSON.stringify(value));
   return {
     commit(changes) {
       expect(inFlight).toEqual([]);
-      const { matches, batches, seats } = copy(changes);
+      const { matches, batches, seats, edits } = copy(changes);
       return new Promise((resolve, reject) => inFlight.push({ resolve, reject })).then(() => {
         for (const record of matches) disk.matches.set(record.summary.id, record);
         for (const event of batches.flat())
@@ -31,6 +37,7 @@ function journalOn(disk, inFlight) {
           if (change.state === "gone") disk.seats.delete(change.id);
           else disk.seats.set(change.id, change);
         }
+        disk.edits.push(...edits);
       });
     },
     isNearlyFull: () => disk.isNearlyFull,
@@ -47,6 +54,13 @@ function journalOn(disk, inFlight) {
     list: async ({ room }) =>
       [...disk.matches.values()].filter((one) => one.room === room).map(({ summary }) => summary),
     events: async (match, after) => copy((disk.events.get(match) ?? []).slice(after, after + 7)),
+    rooms: async () => [],
+    tournaments: async () => [...new Map(disk.edits.map(({ summary }) => [summary.id, summary])).values()],
+    async *tournamentEvents(id) {
+      yield copy(disk.edits.flatMap(({ summary, events }) => (summary.id === id ? events : [])));
+    },
+    tournamentOfCode: async (hash) =>
+      disk.edits.find(({ events }) => events.some(({ codeHash }) => codeHash === hash))?.summary.id,
   };
 }
 

@@ -25,7 +25,7 @@ interface Tail {
  * together as a page, and the log is trimmed behind them, so its length depends only on the live matches.
  */
 export class EventLog {
-  readonly #sql: Record<"append" | "trim" | "addPage" | "nextPage" | "lastFiled", Statement>;
+  readonly #sql: Record<"append" | "trim" | "addPage" | "nextPage" | "lastFiled" | "allPages" | "setPage", Statement>;
   /** Oldest first. */
   readonly #tails = new Map<string, Tail>();
   #row = 0;
@@ -41,6 +41,8 @@ export class EventLog {
       nextPage: db.prepare(
         `SELECT events AS json, checksum FROM pages WHERE match = ${match} AND last_seq > ? ORDER BY last_seq LIMIT 1`,
       ),
+      allPages: db.prepare(`SELECT rowid AS id, events AS json, checksum FROM pages WHERE match = ${match}`),
+      setPage: db.prepare("UPDATE pages SET events = ?, checksum = ? WHERE rowid = ?"),
       lastFiled: db.prepare(`SELECT coalesce(max(last_seq), 0) AS seq FROM pages WHERE match = ${match}`),
     };
     this.#readLog(db);
@@ -66,6 +68,14 @@ export class EventLog {
   fileAll(): void {
     for (const tail of this.#tails.values()) this.#file(tail);
     this.#trim(this.#row + 1);
+  }
+
+  /** Changes a match's stored events. The log has them mixed with other matches', so it is emptied first. */
+  rewrite(match: string, change: (event: MatchEvent) => MatchEvent): void {
+    this.fileAll();
+    const pages: (Checked & { id: number })[] = this.#sql.allPages.all(match);
+    for (const page of pages)
+      this.#sql.setPage.run(...withChecksum(pack(unpack(parseChecked(page)).map(change))), page.id);
   }
 
   /** The next page after `after`, or none at the end. Throws if it does not follow on. */

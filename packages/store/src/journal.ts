@@ -1,18 +1,30 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { MatchSummary } from "@battleship/core";
-import type { Batch, Changes, Journal, MatchQuery, MatchRecord, SeatRecord, Unfinished } from "@battleship/hub";
+import { type MatchSummary, type Redaction, redactEvent, redactSummary, standInName } from "@battleship/core";
+import type {
+  Batch,
+  Changes,
+  Edit,
+  Journal,
+  MatchQuery,
+  MatchRecord,
+  RoomRecord,
+  SeatRecord,
+  Unfinished,
+} from "@battleship/hub";
+import type { TournamentEvent, TournamentSummary } from "@battleship/tournament";
 import { type Checked, parseChecked, withChecksum } from "./checksum.ts";
 import { type Database, failureOf, type Statement, transaction } from "./database.ts";
 import type { DiskSpace } from "./disk-space.ts";
 import { EventLog } from "./event-log.ts";
 
 const LOCK_RETRY_MS = 5;
+const TOURNAMENT_ROWS_A_PAGE = 1000;
 const RECORD = "record AS json, checksum";
 const LISTING = "room = ? AND n < coalesce((SELECT n FROM matches WHERE id = ?), 1 << 62) ORDER BY n DESC LIMIT ?";
 
 const SQL = {
   addMatch: "INSERT INTO matches (id, room, ended_at, record, checksum) VALUES (?, ?, ?, ?, ?)",
-  endMatch: "UPDATE matches SET ended_at = ?, record = ?, checksum = ? WHERE id = ?",
+  setMatch: "UPDATE matches SET ended_at = ?, record = ?, checksum = ? WHERE id = ?",
   match: `SELECT ${RECORD} FROM matches WHERE id = ?`,
   liveMatches: `SELECT ${RECORD} FROM matches INDEXED BY matches_by_end WHERE ended_at IS NULL ORDER BY n`,
   listAny: `SELECT ${RECORD} FROM matches INDEXED BY matches_by_room WHERE ${LISTING}`,
@@ -27,6 +39,20 @@ const SQL = {
   dropSeat: "DELETE FROM seats WHERE id = ?",
   seat: `SELECT ${RECORD} FROM seats WHERE id = ?`,
   activeSeats: `SELECT ${RECORD} FROM seats WHERE active = 1 ORDER BY rowid`,
+  seatsOfMatch: `SELECT ${RECORD} FROM seats WHERE match = (SELECT n FROM matches WHERE id = ?)`,
+  setSeat: "UPDATE seats SET record = ?, checksum = ? WHERE id = ?",
+  rooms: `SELECT ${RECORD} FROM rooms ORDER BY rowid`,
+  saveRoom: "REPLACE INTO rooms VALUES (?, ?, ?)",
+  dropRoom: "DELETE FROM rooms WHERE name = ?",
+  tournaments: `SELECT ${RECORD} FROM tournaments ORDER BY n`,
+  saveTournament: `INSERT INTO tournaments (id, record, checksum) VALUES (?, ?, ?)
+    ON CONFLICT (id) DO UPDATE SET record = excluded.record, checksum = excluded.checksum`,
+  logTournament:
+    "INSERT INTO tournament_log (tournament, events, checksum) SELECT n, ?, ? FROM tournaments WHERE id = ?",
+  tournamentLog: `SELECT n, events AS json, checksum FROM tournament_log
+    WHERE tournament = (SELECT n FROM tournaments WHERE id = ?) AND n > ? ORDER BY n LIMIT ${TOURNAMENT_ROWS_A_PAGE}`,
+  addCode: "REPLACE INTO entry_codes SELECT ?, n FROM tournaments WHERE id = ?",
+  tournamentOfCode: "SELECT id FROM entry_codes JOIN tournaments ON n = tournament WHERE hash = ?",
 };
 
 export class SqliteJournal implements Journal {
@@ -46,6 +72,8 @@ export class SqliteJournal implements Journal {
     while (true) {
       try {
         transaction(this.#db, () => this.#write(changes));
+        // The write-ahead file still has the pages as they were before a redaction.
+        if (changes.edits.some(({ type }) => type === "redaction")) this.compact();
         return this.#space.noteCommit();
       } catch (error) {
         const failure = failureOf(error);
@@ -87,12 +115,34 @@ export class SqliteJournal implements Journal {
     return this.#log.read(match, after);
   }
 
+  async rooms(): Promise<RoomRecord[]> {
+    return this.#records("rooms");
+  }
+
+  async tournaments(): Promise<TournamentSummary[]> {
+    return this.#records("tournaments");
+  }
+
+  async *tournamentEvents(id: string): AsyncIterable<TournamentEvent[]> {
+    for (let after = 0; ; ) {
+      const rows: (Checked & { n: number })[] = this.#sql("tournamentLog").all(id, after);
+      const last = rows.at(-1);
+      if (!last) return;
+      after = last.n;
+      yield rows.flatMap((row) => parseChecked<TournamentEvent[]>(row));
+    }
+  }
+
+  async tournamentOfCode(hash: string): Promise<string | undefined> {
+    return this.#sql("tournamentOfCode").get(hash)?.id;
+  }
+
   /** Deletes up to `limit` matches that ended before a time, with their seats, and says how many went. */
   prune(endedBefore: number, limit: number): number {
     return unlessHindered(() => Number(this.#sql("prune").run(endedBefore, limit).changes)) ?? 0;
   }
 
-  /** Before closing: empties the log into pages, and SQLite's write-ahead file into the journal's own. */
+  /** Empties the log into pages, and SQLite's write-ahead file into the journal's own. */
   compact(): void {
     unlessHindered(() => {
       transaction(this.#db, () => this.#log.fileAll());
@@ -100,19 +150,46 @@ export class SqliteJournal implements Journal {
     });
   }
 
-  #write({ matches, batches, seats }: Changes): void {
+  #write({ matches, batches, seats, edits }: Changes): void {
     for (const record of matches) this.#saveMatch(record);
     this.#log.append(batches);
     for (const change of seats) {
       if (change.state === "gone") this.#sql("dropSeat").run(change.id);
       else this.#saveSeat(change.record, change.state === "active");
     }
+    for (const edit of edits) this.#edit(edit);
+  }
+
+  #edit(edit: Edit): void {
+    if (edit.type === "redaction") this.#redact(edit.redaction);
+    else if (edit.type === "tournament") this.#saveTournament(edit.summary, edit.events);
+    else if (edit.spec) this.#sql("saveRoom").run(JSON.stringify(edit.name), ...withChecksum(edit.spec));
+    else this.#sql("dropRoom").run(JSON.stringify(edit.name));
+  }
+
+  #saveTournament(summary: TournamentSummary, events: readonly TournamentEvent[]): void {
+    this.#sql("saveTournament").run(summary.id, ...withChecksum(summary));
+    this.#sql("logTournament").run(...withChecksum(events), summary.id);
+    for (const event of events) if (event.type === "coded") this.#sql("addCode").run(event.codeHash, summary.id);
+  }
+
+  #redact(redaction: Redaction): void {
+    const { match, player } = redaction;
+    this.#log.rewrite(match, (event) => redactEvent(event, redaction));
+    for (const record of this.#records<MatchRecord>("match", match)) {
+      const summary = redactSummary(record.summary, redaction);
+      this.#sql("setMatch").run(summary.endedAt, ...withChecksum({ ...record, summary }), match);
+    }
+    for (const seat of this.#records<SeatRecord>("seatsOfMatch", match)) {
+      if (player && seat.player === player)
+        this.#sql("setSeat").run(...withChecksum({ ...seat, name: standInName(player) }), seat.id);
+    }
   }
 
   #saveMatch(record: MatchRecord): void {
     const { id, endedAt } = record.summary;
     const checked = withChecksum(record);
-    if (endedAt !== null && this.#sql("endMatch").run(endedAt, ...checked, id).changes) return;
+    if (endedAt !== null && this.#sql("setMatch").run(endedAt, ...checked, id).changes) return;
     this.#sql("addMatch").run(id, JSON.stringify(record.room), endedAt, ...checked);
   }
 

@@ -6,8 +6,15 @@ import { intoPages, PAGE_BYTES } from "./paging.ts";
 /** "BSHP", so that another program's database is never taken for a journal. */
 export const APPLICATION_ID = 0x42534850;
 
+const FIRST_RECORD_COLUMNS = { log: "batches", matches: "record", pages: "events", seats: "record" } as const;
+
 /** Each table's column of JSON. Users' text is stored only there, because the binding cuts a string at NUL. */
-export const RECORD_COLUMNS = { log: "batches", matches: "record", pages: "events", seats: "record" } as const;
+export const RECORD_COLUMNS = {
+  ...FIRST_RECORD_COLUMNS,
+  rooms: "record",
+  tournaments: "record",
+  tournament_log: "events",
+} as const;
 
 /** Step n takes a journal from version n to version n + 1. A released step never changes. */
 export const MIGRATIONS: readonly ((db: Database) => void)[] = [
@@ -16,6 +23,7 @@ export const MIGRATIONS: readonly ((db: Database) => void)[] = [
     splitLongPages(db);
     addChecksums(db);
   },
+  addRoomsAndTournaments,
 ];
 
 function createTables(db: Database): void {
@@ -70,8 +78,36 @@ function splitLongPages(db: Database): void {
 
 function addChecksums(db: Database): void {
   db.function("crc32", (json: string) => crc32(json));
-  for (const [table, column] of Object.entries(RECORD_COLUMNS)) {
+  for (const [table, column] of Object.entries(FIRST_RECORD_COLUMNS)) {
     db.exec(`ALTER TABLE ${table} ADD COLUMN checksum INTEGER NOT NULL DEFAULT 0`);
     db.exec(`UPDATE ${table} SET checksum = crc32(${column})`);
   }
+}
+
+function addRoomsAndTournaments(db: Database): void {
+  db.exec(`
+  CREATE TABLE rooms (name TEXT NOT NULL UNIQUE, record TEXT NOT NULL, checksum INTEGER NOT NULL) STRICT;
+
+  -- The record is a summary of the tournament's events.
+  CREATE TABLE tournaments (
+    n INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    record TEXT NOT NULL,
+    checksum INTEGER NOT NULL
+  ) STRICT;
+
+  -- One row for each result or command: a JSON array of events.
+  CREATE TABLE tournament_log (
+    n INTEGER PRIMARY KEY,
+    tournament INTEGER NOT NULL REFERENCES tournaments (n),
+    events TEXT NOT NULL,
+    checksum INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX tournament_log_in_order ON tournament_log (tournament, n);
+
+  CREATE TABLE entry_codes (
+    hash TEXT PRIMARY KEY,
+    tournament INTEGER NOT NULL REFERENCES tournaments (n)
+  ) STRICT, WITHOUT ROWID;
+  `);
 }

@@ -25,19 +25,19 @@ function scribe(journal) {
     written,
     start(id, room = "") {
       written.set(id, [startMatch(id, CLASSIC, Array(2).fill({ name: "a\0b", protocol: "tcp" }), 0)]);
-      journal.commit({ matches: [record(id, room)], batches: [written.get(id).slice()], seats: [] });
+      journal.commit({ edits: [], matches: [record(id, room)], batches: [written.get(id).slice()], seats: [] });
     },
     say(id, texts) {
       const lines = texts.map((text) => next(id, { type: "chat", from: "", text }));
-      return journal.commit({ matches: [], batches: [lines], seats: [] });
+      return journal.commit({ edits: [], matches: [], batches: [lines], seats: [] });
     },
     chat(...ids) {
       const lines = (id) => Array.from({ length: 20 }, () => next(id, { type: "chat", from: "", text: "\0\ud800" }));
-      journal.commit({ matches: [], batches: ids.map(lines), seats: [] });
+      journal.commit({ edits: [], matches: [], batches: ids.map(lines), seats: [] });
     },
     end(id, at = 1000) {
       const ended = next(id, { type: "ended", winner: 1, reason: "resigned", detail: "", fleets: [null, null], at });
-      journal.commit({ matches: [record(id, "")], batches: [[ended]], seats: [] });
+      journal.commit({ edits: [], matches: [record(id, "")], batches: [[ended]], seats: [] });
     },
   };
 }
@@ -135,12 +135,14 @@ test("pruning takes old finished matches with their pages and seats, and nothing
   end("old", 99);
   end("new", 100);
   journal.commit({
+    edits: [],
     matches: [],
     batches: [],
     seats: [{ state: "retired", id: "seat", record: { id: "seat", match: "old" } }],
   });
   expect(journal.prune(100, 10)).toBe(1);
   await journal.commit({
+    edits: [],
     matches: [],
     batches: [],
     seats: [{ state: "retired", id: "seat", record: { id: "seat", match: "old" } }],
@@ -193,7 +195,7 @@ test("a record that is damaged after start-up is an error when it is read, never
   const folder = scratch();
   const { journal, close } = openStore(folder);
   const record = { id: "s", fleet: [{ row: 0, col: 0 }] };
-  await journal.commit({ matches: [], batches: [], seats: [{ state: "retired", id: "s", record }] });
+  await journal.commit({ edits: [], matches: [], batches: [], seats: [{ state: "retired", id: "s", record }] });
   sql(folder, `UPDATE seats SET record = replace(record, '"row":0', '"row":1')`);
   await expect(journal.seat("s")).rejects.toThrow(/checksum/);
   close();

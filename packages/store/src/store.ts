@@ -39,6 +39,8 @@ export function openStore(folder: string): Store {
     // Without fullfsync, macOS leaves a "synced" commit in the drive's cache.
     db.exec("PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
     db.exec("PRAGMA foreign_keys = ON; PRAGMA cache_size = 4096");
+    // What the operator redacts must not stay behind in pages that were freed.
+    db.exec("PRAGMA secure_delete = ON");
     const space = new DiskSpace(db, folder);
     migrate(db, path, version, space);
     // From here on a lock is waited for between turns of the event loop, not inside one.

@@ -9,6 +9,7 @@ import { Receipt } from "./receipt.ts";
 import { AS_PLAYED, encodeBatch, encodeLines, encodeRecap, type Numbering, notice, SWAPPED } from "./relay.ts";
 import type { ResultDelay } from "./result-delay.ts";
 import {
+  CLOSING,
   type ClientMessage,
   makeServerMessages,
   type Parser,
@@ -37,7 +38,7 @@ export class Connection implements Occupant, StreamListener, Expectation<ClientM
   readonly #writer: BoundedWriter;
   #guest: Guest | undefined;
   #seat: Seat | undefined;
-  #players: Seating["players"] | undefined;
+  #match: Seating["match"] | undefined;
   #numbering: Numbering = AS_PLAYED;
   #subscription: Subscription | undefined;
   /** Present until the client can take a `broadcast`. */
@@ -108,9 +109,9 @@ export class Connection implements Occupant, StreamListener, Expectation<ClientM
     else if (this.#lastWarning !== MISSED_CHAT) this.#skipChat();
   }
 
-  seated({ rules, players, player, past, events }: Seating): void {
+  seated({ rules, match, player, past, events }: Seating): void {
     if (this.#isClosed) return;
-    this.#players = players;
+    this.#match = match;
     this.#numbering = this.#seat && this.#seat.told !== player ? SWAPPED : AS_PLAYED;
     if (!this.#seat) this.send({ tag: "config", rules }, { tag: "ok" });
     if (!past) {
@@ -118,7 +119,7 @@ export class Connection implements Occupant, StreamListener, Expectation<ClientM
       return;
     }
     // Whatever would close the connection waits until the client has been sent what it missed.
-    const recapped = this.#recap(past, players).catch((error) => this.failed(error));
+    const recapped = this.#recap(past, match).catch((error) => this.failed(error));
     this.#subscription = events.subscribe({
       next: (batch) => this.next(batch, recapped),
       complete: () => recapped.then(() => this.close()),
@@ -130,7 +131,7 @@ export class Connection implements Occupant, StreamListener, Expectation<ClientM
     const [first] = batch;
     const isOwnResult =
       batch.length === 1 && first?.type === "shot" && this.#numbering(first.player) === this.#seat?.told;
-    if (this.#players) this.#write(encodeBatch(batch, this.#players, this.#numbering), isOwnResult);
+    if (this.#match) this.#write(encodeBatch(batch, this.#match.players, this.#numbering), isOwnResult);
     const ending = batch.find((event) => event.type === "ended");
     if (ending && recapped) recapped.then(() => this.#tellEnd(ending));
     else if (ending) this.#tellEnd(ending);
@@ -155,7 +156,7 @@ export class Connection implements Occupant, StreamListener, Expectation<ClientM
     const { hub } = this.#context;
     hub.countRefusal("tcp", code);
     hub.log.info({ address: this.address, cause: message }, "closed a TCP connection");
-    const lastWords = this.#early ? ({ tag: "bye" } as const) : notice(`Closing the connection: ${message}.`);
+    const lastWords = this.#early ? ({ tag: "bye" } as const) : notice(`${CLOSING}${message}.`);
     this.close(lastWords, `The gateway closed its connection: ${message}.`);
   }
 
@@ -178,7 +179,7 @@ export class Connection implements Occupant, StreamListener, Expectation<ClientM
       hangUp(this.#socket, makeServerMessages(lastWords ? [lastWords] : []));
     }
     if (this.#seat?.id === undefined) this.#guest?.leave("disconnected", detail);
-    else this.#seat.stepAway();
+    else this.#seat.stepAway("dropped");
   }
 
   ended(): void {
@@ -199,7 +200,7 @@ export class Connection implements Occupant, StreamListener, Expectation<ClientM
   }
 
   /** Sends a player who comes back the results so far. A match that is over is told in this way only once. */
-  async #recap(past: Span, players: Seating["players"]): Promise<void> {
+  async #recap(past: Span, { players }: Seating["match"]): Promise<void> {
     const recap = encodeRecap(this.#context.hub.matches.pages(past), players, this.#numbering);
     await this.#writer.replay(recap.pages);
     if (!recap.ending || this.#isClosed) return;
@@ -209,8 +210,8 @@ export class Connection implements Occupant, StreamListener, Expectation<ClientM
 
   /** The result has been written. A key keeps its seat until the player is known to have read that. */
   #tellEnd({ reason }: EndedEvent): void {
-    const mayHaveRead = this.#seat?.id !== undefined && this.#socket.writable;
-    if (mayHaveRead) this.#receipt = new Receipt(this.#socket, () => this.#seat?.leave());
+    const hasKey = this.#seat?.id !== undefined && this.#seat.entrant === undefined;
+    if (hasKey && this.#socket.writable) this.#receipt = new Receipt(this.#socket, () => this.#seat?.leave());
     // Only after a win is there time for chat.
     if (reason !== "sunk") this.close();
   }

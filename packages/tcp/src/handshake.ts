@@ -3,6 +3,7 @@ import { type Fleet, GATEWAY_NAME, type Refusal, type Result, refuse } from "@ba
 import { type Hub, hashSecret, type Seat, type SeatRequest } from "@battleship/hub";
 import { Connection, type TcpContext } from "./connection.ts";
 import { parsePassword } from "./password.ts";
+import { notice } from "./relay.ts";
 import { type Hello, helloParser, placementParser } from "./wire/index.ts";
 
 /** Room for the longest name, and for a password with a percent-encoded room, a group and a key. */
@@ -29,7 +30,11 @@ function enter(port: TcpPort, connection: Connection, { name, password, role }: 
   const { address } = connection;
   const options = parsePassword(password, port.password);
   if (!options.ok) return options;
-  const { room = port.room, vs, key, group } = options.value;
+  const { room = port.room, vs, key, group, ask } = options.value;
+  if (ask) {
+    tellEntry(hub, connection, name).catch((error) => connection.failed(error));
+    return undefined;
+  }
 
   if (role === "observer") {
     const observer = hub.observe({ room, name, address });
@@ -40,7 +45,9 @@ function enter(port: TcpPort, connection: Connection, { name, password, role }: 
     return undefined;
   }
 
-  const id = key === undefined ? undefined : hashSecret(JSON.stringify([room, name, key]));
+  // An entry code does the work of a key.
+  const id =
+    key === undefined || hub.tournaments.isCode(name) ? undefined : hashSecret(JSON.stringify([room, name, key]));
   const request = { id, room, name, vs, group, address, protocol: "tcp", told: "next" } as const;
   const former = id === undefined ? undefined : hub.seat(id)?.occupant;
   if (!(former instanceof Connection)) return welcome(hub, connection, request);
@@ -51,6 +58,14 @@ function enter(port: TcpPort, connection: Connection, { name, password, role }: 
     .then((refusal) => refusal && connection.turnAway(refusal))
     .catch((error) => connection.failed(error));
   return undefined;
+}
+
+/** Answers as `GET /api/entry` does, for a program that knows only the TCP port. */
+async function tellEntry(hub: Hub, connection: Connection, code: string): Promise<void> {
+  const entry = await hub.tournaments.entry(code);
+  if (!entry.ok) return connection.turnAway(entry);
+  connection.admit({ tag: "welcome", server: GATEWAY_NAME, role: 0 });
+  connection.close(notice(JSON.stringify(entry.value)));
 }
 
 function welcome(hub: Hub, connection: Connection, request: SeatRequest): Refusal | undefined {

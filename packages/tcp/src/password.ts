@@ -1,7 +1,7 @@
 import { accept, type Result, refuse } from "@battleship/core";
 import { isSameSecret } from "@battleship/hub";
 
-const OPTIONS = ["room", "vs", "key", "group"] as const;
+const OPTIONS = ["room", "vs", "key", "group", "ask"] as const;
 const MIN_KEY_LENGTH = 16;
 
 export type PasswordOptions = Partial<Record<(typeof OPTIONS)[number], string>>;
@@ -22,5 +22,6 @@ export function parsePassword(given: string, password: string): Result<PasswordO
   if (options.key !== undefined && options.key.length < MIN_KEY_LENGTH) {
     return refuse("bad-option", `a key needs ${MIN_KEY_LENGTH} characters or more`);
   }
+  if (options.ask !== undefined && options.ask !== "entry") return refuse("bad-option", "ask can only be entry");
   return accept(options);
 }

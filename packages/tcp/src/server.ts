@@ -15,7 +15,7 @@ export function makeTcpServer(settings: Omit<TcpPort, "resultDelay">): Server {
   return server;
 }
 
-/** After a restart, a keyed player who had a match gets the resume time to come back. */
+/** After a restart, a player with a key or an entry code who had a match gets the resume time to come back. */
 export function awaitReturningPlayers(hub: Hub): void {
-  hub.unclaimedSeats.subscribe((seat) => seat.protocol === "tcp" && seat.stepAway());
+  hub.unclaimedSeats.subscribe((seat) => seat.protocol === "tcp" && seat.stepAway("restart"));
 }

@@ -11,7 +11,10 @@ import { openLog } from "../logger.ts";
 import { warn } from "../terminal/text.ts";
 
 interface GatewayOptions
-  extends Pick<Settings, "host" | "tcpPort" | "httpPort" | "data" | "password" | "adminToken" | "publicUrl"> {
+  extends Pick<
+    Settings,
+    "host" | "httpHost" | "tcpPort" | "httpPort" | "data" | "password" | "adminToken" | "publicUrl"
+  > {
   readonly rooms?: string;
   readonly seatPorts?: PortRange;
   readonly turnTimeout: number;
@@ -35,7 +38,7 @@ export async function runGateway(options: GatewayOptions): Promise<void> {
   announce(log.child({}, { level: options.logLevel === "silent" ? "silent" : "info" }), gateway, settings);
   flush();
 
-  const failure = await Promise.race([stopRequested, gateway.failure]);
+  const failure = await Promise.race([stopRequested, gateway.drained, gateway.failure]);
   if (!failure) {
     await gateway.stop();
     log.info("stopped");
@@ -82,9 +85,13 @@ function trustedProxiesOf(words: readonly string[]): string[] {
 
 function announce(log: Logger, gateway: Gateway, settings: Settings): void {
   const { tcpPort, httpPort, roomPorts, hasWalkUp } = gateway;
-  const isEverywhere = gateway.host === "0.0.0.0" || gateway.host === "::";
-  const host = settings.publicUrl?.hostname ?? (isEverywhere ? hostname() : settings.host.replaceAll(/[[\]]/g, ""));
-  const url = settings.publicUrl?.href ?? `http://${authorityOf({ host, port: httpPort })}/`;
+  const nameOf = (address: string, given: string): string => {
+    const isEverywhere = address === "0.0.0.0" || address === "::";
+    return settings.publicUrl?.hostname ?? (isEverywhere ? hostname() : given.replaceAll(/[[\]]/g, ""));
+  };
+  const host = nameOf(gateway.host, settings.host);
+  const httpHost = nameOf(gateway.httpHost, settings.httpHost ?? settings.host);
+  const url = settings.publicUrl?.href ?? `http://${authorityOf({ host: httpHost, port: httpPort })}/`;
   log.info({ tcpPort, httpPort, ...(roomPorts.size > 0 && { roomPorts: Object.fromEntries(roomPorts) }) }, "ready");
   log.info(`CSE 132 clients: connect to ${host}, port ${tcpPort}`);
   log.info(`10×10 programs:  battleship run --gateway ${url}  (or join, to start them yourself)`);

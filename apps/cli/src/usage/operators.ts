@@ -11,11 +11,14 @@ export function addOperatorCommands(program: Command): void {
     .command("gateway")
     .description("run the gateway, on which TCP and HTTP players meet")
     .addOption(setting("--host <address>", "where to listen; 0.0.0.0 lets other machines in", arg.filled, "127.0.0.1"))
+    .addOption(setting("--http-host <address>", "where the HTTP port listens, if not on --host", arg.filled))
     .addOption(setting("--tcp-port <port>", "for CSE 132 clients; 0 picks a free port", arg.portOrAny, 3001))
     .addOption(setting("--http-port <port>", "for 10×10 clients, the page, the API and the feed", arg.portOrAny, 8080))
     .addOption(setting("--data <folder>", "where matches are kept", arg.filled, "./battleship-data"))
     .addOption(setting("--password <text>", "of the CSE 132 hello", String, DEFAULT_PASSWORD))
-    .addOption(setting("--admin-token <text>", "for the referee's view; else made once and kept in --data", arg.filled))
+    .addOption(
+      setting("--admin-token <text>", "for tournament and admin; else made once and kept in --data", arg.filled),
+    )
     .addOption(setting("--rooms <file>", "a JSON list of rooms with their own rules, port or bot", arg.filled))
     .addOption(setting("--seat-ports <a-b>", "the ports that seats may have; else any free one", arg.portRange))
     .addOption(setting("--turn-timeout <seconds>", "time for one shot", arg.seconds, turnMs / 1000))

@@ -13,10 +13,11 @@ const LOBBY_LINES = 20;
 
 /** Who keeps track of the HTTP seats. */
 export interface SeatKeeper {
-  /** A seat from before a restart has a match that goes on. */
+  /** A seat has a match that began before it was taken up. */
   matchResumed(seat: HttpSeat): void;
   matchEnded(seat: HttpSeat): void;
-  seatGone(seat: HttpSeat): void;
+  /** With a cause if it was taken away. */
+  seatGone(seat: HttpSeat, cause: string | undefined): void;
 }
 
 /** An HTTP player has no connection, so this stands in for one between requests. */
@@ -24,6 +25,8 @@ export class HttpSeat implements Occupant, SeatAccess {
   readonly seat: Seat;
   /** Why the seat's port is not open, if it should be. */
   portTrouble: string | undefined;
+  /** Known only to the process that gave it out. */
+  token: string | undefined;
   readonly #context: HttpContext;
   readonly #keeper: SeatKeeper;
   /** As far as the hub has told. In `ended` chat is still open, and in `finished` the match is only in the journal. */
@@ -83,11 +86,11 @@ export class HttpSeat implements Occupant, SeatAccess {
     this.#wake();
   }
 
-  dismissed(): void {
+  dismissed(cause?: string): void {
     this.#stage = "gone";
     this.#stopIdleClock();
     this.#wake();
-    this.#keeper.seatGone(this);
+    this.#keeper.seatGone(this, cause);
   }
 
   shoot(cell: Cell, socket: Socket, send: (answer: Answer) => void): void {

@@ -2,11 +2,11 @@ import { accept, CLASSIC, checkTarget, makeBoard, refuse } from "@battleship/cor
 import { isForwarded } from "@battleship/sockets";
 import type { Express, Request, RequestHandler, Response } from "express";
 import type { SeatTicket } from "../contract.ts";
-import { boardAnswer } from "../pages/board-page.tsx";
+import { boardAnswer, noBoardAnswer } from "../pages/board-page.tsx";
 import { boardPages } from "../serving/pages.ts";
 import { readBody, shotOf } from "../serving/requests.ts";
 import { sendAnswer } from "../serving/send.ts";
-import { type Answer, FOREIGN_HOST, FOREIGN_PAGE, jsonAnswer } from "../wire/answer.ts";
+import { type Answer, FOREIGN_HOST, FOREIGN_PAGE, jsonAnswer, NO_CONTENT } from "../wire/answer.ts";
 import { makeAnswering } from "./answering.ts";
 import type { Found, HttpContext } from "./context.ts";
 import { chatSchema, seatOptionsSchema, stateQuerySchema, validate, validateJson } from "./schemas.ts";
@@ -14,7 +14,7 @@ import type { SeatAccess } from "./seat-access.ts";
 import type { SeatDirectory } from "./seat-directory.ts";
 import { positionOf } from "./state.ts";
 
-const NO_CONTENT = accept<Answer>({ status: 204, body: "" });
+const DONE = accept(NO_CONTENT);
 const JOIN_FIRST = refuse(
   "join-first",
   "take a seat first, with `battleship join` or POST /api/seats, and use its port or URL",
@@ -78,20 +78,23 @@ export function addSeatRoutes(app: Express, context: HttpContext, seats: SeatDir
     return accept(jsonAnswer(200, await seat.state(site.senderOf(request))));
   });
 
-  const showBoard = boardPages(deny, (page, request, response) =>
-    atSeat(async (seat) => {
-      const state = await seat.state(site.senderOf(request));
-      const leave = seat.notes.isWalkUp ? (state.result ? "New game" : "Give up") : undefined;
-      return accept(boardAnswer(page, { ...positionOf(state), leave }));
-    })(request, response),
-  );
+  const showBoard = boardPages(deny, async (page, request, response) => {
+    const seat = await findSeat(request);
+    if (!seat.ok) {
+      context.hub.countRefusal("http", seat.code);
+      return reply(response, noBoardAnswer(page, seat));
+    }
+    const state = await seat.value.state(site.senderOf(request));
+    const leave = seat.value.notes.isWalkUp ? (state.result ? "New game" : "Give up") : undefined;
+    reply(response, boardAnswer(page, { ...positionOf(state), leave }));
+  });
 
   const chat = atSeat(async (seat, request) => {
     const line = validateJson(chatSchema, request.body);
-    return line.ok ? ((await seat.say(line.value.text)) ?? NO_CONTENT) : line;
+    return line.ok ? ((await seat.say(line.value.text)) ?? DONE) : line;
   });
 
-  const leave = atSeat((seat) => seat.resignOrLeave().then(() => NO_CONTENT));
+  const leave = atSeat((seat) => seat.resignOrLeave().then(() => DONE));
 
   for (const base of ["/seats/:token/", "/"]) app.post(base, readBody, fire);
   for (const base of ["/seats/:token/", "/"]) {

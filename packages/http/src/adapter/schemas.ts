@@ -52,6 +52,7 @@ export const seatOptionsSchema = z
       .optional()
       .describe("The seat is paired only while a state?wait= or a held shot of its own is open."),
     group: z.string().optional().describe("Seats that share this text, up to 256 bytes, never meet each other."),
+    entry: z.string().optional().describe("A tournament's entry code. It outweighs name, room, vs and group."),
   })
   .refine(
     ({ board, server }) => board === undefined || !server,

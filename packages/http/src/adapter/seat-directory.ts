@@ -16,6 +16,12 @@ const NOT_CLASSIC = refuse(
   "not-classic",
   "that room has its own rules, and the 10×10 protocol plays only the classic ones",
 );
+const NO_SERVER_IN_TOURNAMENTS = refuse(
+  "bad-request",
+  "in a tournament the gateway holds every fleet, so server is refused; `battleship run` sends yours a copy of each shot",
+);
+/** So many seats that were taken away can still say why. */
+const MOST_CAUSES = 10_000;
 const ADDRESS_HIDDEN = refuse(
   "forbidden",
   "a proxy hides your address, so a port cannot know you; the gateway needs --trust-proxy",
@@ -27,9 +33,10 @@ export class SeatDirectory implements SeatKeeper {
   readonly #ports: SeatPorts;
   /** The seats that are waiting or playing with a server of their own. */
   readonly #byServer = new Map<string, HttpSeat>();
-  /** The ids of the tokens that this process has given out, which spares each shot a hash, and the way back. */
+  /** The ids of the tokens that this process has given out, which spares each shot a hash. */
   readonly #ids = new Map<string, string>();
-  readonly #tokens = new Map<HttpSeat, string>();
+  /** Why seats were taken away, by id, oldest first. */
+  readonly #causes = new Map<string, string>();
   #reopening: Promise<void>[] = [];
   #walkUp: HttpSeat | undefined;
 
@@ -48,6 +55,8 @@ export class SeatDirectory implements SeatKeeper {
   open(id: string, sender: () => string): Found<SeatAccess> | Promise<Found<SeatAccess>> {
     const seat = this.#context.hub.seat(id)?.occupant;
     if (seat instanceof HttpSeat && !seat.touch().isFinished) return accept(seat);
+    const cause = this.#causes.get(id);
+    if (cause !== undefined) return refuse("not-found", `this seat is gone: ${cause}`);
     return readFinishedSeat(this.#context, id, sender());
   }
 
@@ -57,8 +66,13 @@ export class SeatDirectory implements SeatKeeper {
   }
 
   async take(request: Request, options: SeatOptions): Promise<Found<{ seat: HttpSeat; token: string }>> {
-    const { site } = this.#context.network;
-    const { name, room, vs, group, reply, attended: isAttended } = options;
+    const { hub, network } = this.#context;
+    const { site } = network;
+    const { name, room, vs, group, reply } = options;
+    const entry = options.entry ?? (name !== undefined && hub.tournaments.isCode(name) ? name : undefined);
+    if (entry !== undefined && options.server) return NO_SERVER_IN_TOURNAMENTS;
+    // This reads a tournament that is long over, so that the refusal can say so.
+    if (entry !== undefined) await hub.tournaments.entry(entry);
     const server = options.server && (await vetServer(this.#context, request, options.server));
     if (server && !server.ok) return server;
     const board = options.board === undefined ? undefined : parseOwnBoard(options.board);
@@ -66,12 +80,12 @@ export class SeatDirectory implements SeatKeeper {
     if (options.port && site.addressOf(request) === undefined) return ADDRESS_HIDDEN;
 
     const token = makeSecret();
-    const notes: SeatNotes = { server: server?.value, reply, isAttended };
+    const notes: SeatNotes = { server: server?.value, reply, isAttended: entry !== undefined || options.attended };
     const id = hashSecret(token);
-    const seat = this.#sit({ id, name, room, vs, group, address: site.senderOf(request), notes });
+    const seat = this.#sit({ id, name, room, vs, group, entry, address: site.senderOf(request), notes });
     if (!seat.ok) return seat;
     this.#ids.set(token, id);
-    this.#tokens.set(seat.value, token);
+    seat.value.token = token;
     const refusal = (options.port ? await this.#givePort(seat.value) : undefined) ?? this.#claimServer(seat.value);
     if (refusal) {
       seat.value.giveUp();
@@ -105,17 +119,22 @@ export class SeatDirectory implements SeatKeeper {
     this.#ports.matchEnded(seat);
   }
 
-  seatGone(seat: HttpSeat): void {
+  seatGone(seat: HttpSeat, cause: string | undefined): void {
     this.#releaseServer(seat);
     this.#ports.close(seat);
-    this.#ids.delete(this.#tokens.get(seat) ?? "");
-    this.#tokens.delete(seat);
+    this.#ids.delete(seat.token ?? "");
+    if (cause !== undefined) this.#keepCause(seat.seat.id ?? "", cause);
     if (this.#walkUp === seat) this.#walkUp = undefined;
+  }
+
+  #keepCause(id: string, cause: string): void {
+    const [oldest = ""] = this.#causes.set(id, cause).keys();
+    if (this.#causes.size > MOST_CAUSES) this.#causes.delete(oldest);
   }
 
   #sit({ name = DEFAULT_NAME, room = PUBLIC_ROOM, ...rest }: Partial<SeatRequest>): Found<HttpSeat> {
     const { hub } = this.#context;
-    if (!isClassic(hub.rulesOf(room))) return NOT_CLASSIC;
+    if (rest.entry === undefined && !isClassic(hub.rulesOf(room))) return NOT_CLASSIC;
     const seat = hub.sit({ ...rest, name, room, protocol: "http" });
     return seat.ok ? accept(new HttpSeat(this.#context, this, seat.value)) : seat;
   }

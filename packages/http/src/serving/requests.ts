@@ -1,7 +1,7 @@
 import { refuse } from "@battleship/core";
 import type { ErrorRequestHandler, Request, RequestHandler, Response } from "express";
 import readRawBody from "raw-body";
-import { type Answer, errorAnswer, type HttpRefusal, refusalAnswer, TOO_LARGE } from "../wire/answer.ts";
+import { type Answer, errorAnswer, type HttpRefusal, refusalAnswer, tooLarge } from "../wire/answer.ts";
 import { MAX_BODY_BYTES, parseShot, type ShotReading } from "../wire/shot.ts";
 
 export type Deny = (request: Request, response: Response, refusal: HttpRefusal) => void;
@@ -9,16 +9,20 @@ export type Deny = (request: Request, response: Response, refusal: HttpRefusal) 
 const decoder = new TextDecoder();
 
 /** Takes a body of any content type. Express's own reader would skip it once its client has closed the sending half. */
-export const readBody: RequestHandler = (request, _response, next) => {
-  const { "content-length": length, "transfer-encoding": encoding } = request.headers;
-  if ((length ?? "0") === "0" && !encoding) return next();
-  readRawBody(request, { length, limit: MAX_BODY_BYTES }, (error, body) => {
-    request.body = body;
-    // The rest of a body that is too large has to be read before the connection can be used again.
-    if (error) request.resume();
-    next(error);
-  });
-};
+export function makeBodyReader(limit: number): RequestHandler {
+  return (request, _response, next) => {
+    const { "content-length": length, "transfer-encoding": encoding } = request.headers;
+    if ((length ?? "0") === "0" && !encoding) return next();
+    readRawBody(request, { length, limit }, (error, body) => {
+      request.body = body;
+      // The rest of a body that is too large has to be read before the connection can be used again.
+      if (error) request.resume();
+      next(error);
+    });
+  };
+}
+
+export const readBody = makeBodyReader(MAX_BODY_BYTES);
 
 function bodyOf(request: Request): string {
   return request.body ? decoder.decode(request.body) : "";
@@ -52,11 +56,11 @@ export function refuseTheRest(deny: Deny, hint: string): RequestHandler {
 }
 
 export function explainErrors(deny: Deny, report: (error: unknown) => void): ErrorRequestHandler {
-  return (error: Error & { status?: number }, request, response, _next) => {
+  return (error: Error & { status?: number; limit?: number }, request, response, _next) => {
     const { status = 500, message } = error;
     if (status >= 500) report(error);
     if (response.headersSent) response.destroy();
     else if (status >= 500) deny(request, response, refuse("internal", "the server failed; its log says why"));
-    else deny(request, response, status === 413 ? TOO_LARGE : refuse("bad-request", message));
+    else deny(request, response, status === 413 ? tooLarge(error.limit) : refuse("bad-request", message));
   };
 }

@@ -21,6 +21,7 @@ export const STATUS_OF = {
   "name-reserved": 400,
   "unknown-strategy": 400,
   unauthorized: 401,
+  "unknown-entry": 401,
   forbidden: 403,
   "foreign-page": 403,
   "foreign-host": 403,
@@ -29,6 +30,8 @@ export const STATUS_OF = {
   "not-found": 404,
   "wrong-method": 405,
   timeout: 408,
+  conflict: 409,
+  "nothing-owed": 409,
   ended: 409,
   "already-held": 409,
   "no-opponent": 409,
@@ -56,7 +59,13 @@ export type HttpRefusal = Refusal<keyof typeof STATUS_OF>;
 
 export const FOREIGN_PAGE = refuse("foreign-page", "a page of another site may not act here");
 export const FOREIGN_HOST = refuse("foreign-host", "the Host header names another site; use localhost");
-export const TOO_LARGE = refuse("too-large", `a request's body is at most ${MAX_BODY_BYTES} bytes`);
+export const NO_CONTENT: Answer = { status: 204, body: "" };
+
+export function tooLarge(limit = MAX_BODY_BYTES): HttpRefusal {
+  return refuse("too-large", `a request's body is at most ${limit} bytes`);
+}
+
+export const TOO_LARGE = tooLarge();
 
 export function tooSlow(requestMs: number): HttpRefusal {
   return refuse("timeout", `no whole request came within ${requestMs / 1000} s`);
@@ -67,6 +76,7 @@ const TEXT = "text/plain; charset=utf-8";
 /** What HTTP demands beside some statuses. */
 const REQUIRED_HEADERS: Partial<Record<HttpRefusal["code"], Answer["headers"]>> = {
   unauthorized: { "WWW-Authenticate": "Bearer" },
+  "unknown-entry": { "WWW-Authenticate": "Bearer" },
   "wrong-method": { Allow: "GET, HEAD" },
 };
 

@@ -1,7 +1,10 @@
 export {
   type Answer,
   errorAnswer,
+  FOREIGN_PAGE,
+  type HttpRefusal,
   jsonAnswer,
+  NO_CONTENT,
   refusalAnswer,
   resultAnswer,
   STATUS_OF,

@@ -1,4 +1,4 @@
-export { DEFAULT_PASSWORD } from "./defaults.ts";
+export { CLOSING, DEFAULT_PASSWORD } from "./defaults.ts";
 export {
   type ClientMessage,
   type Hello,

@@ -1,7 +1,19 @@
+import type { AdminSeat, AdminStatus, RoomSettings } from "@battleship/client/admin-contract";
 import { END_REASONS, type Fleet, type MatchEvent, type MatchSummary, PROTOCOLS, type Shot } from "@battleship/core";
 import type { SeatState, SeatTicket } from "@battleship/http/contract";
 import { STATUS_OF } from "@battleship/http/wire";
+import {
+  type CrossTable,
+  type EntryState,
+  type GradeBook,
+  type IssuedCodes,
+  PRESENCES,
+  type ResultPage,
+  STATUSES,
+  type TournamentState,
+} from "@battleship/tournament";
 import { z } from "zod";
+import { detailsSchema } from "./tournaments.ts";
 
 // What the API answers. The compiler holds these to the types, and a test holds real answers to them.
 
@@ -41,6 +53,51 @@ const summary = z.strictObject({
   detail: z.string().nullable(),
 }) satisfies z.ZodType<MatchSummary>;
 
+const tournament = z.strictObject({
+  id: z.string(),
+  name: z.string(),
+  status: z.enum(STATUSES),
+  entrants: z.int(),
+  played: z.int(),
+  owed: z.int(),
+});
+const record = {
+  name: z.string(),
+  place: z.int(),
+  won: z.int(),
+  lost: z.int(),
+  owed: z.int(),
+  presence: z.enum(PRESENCES),
+  withdrawn: z.boolean(),
+};
+const standing = z.strictObject({
+  ...record,
+  number: z.int(),
+  played: z.int(),
+  forfeited: z.int(),
+  unplayed: z.int(),
+  rating: z.int(),
+  interval: pair(z.int()),
+  bot: z.boolean(),
+});
+const entrants = { match: z.string(), entrants: pair(z.int()) };
+const roomSettings = rules.extend({
+  name: z.string(),
+  tcpPort: z.int().optional(),
+  vs: z.string().optional(),
+  turnTimeout: z.number().optional(),
+}) satisfies z.ZodType<RoomSettings>;
+const whereabouts = { room: z.string(), tournament: z.string().nullable() };
+const seat = z.strictObject({
+  handle: z.string(),
+  name: z.string(),
+  ...whereabouts,
+  address: z.string().nullable(),
+  protocol: z.enum(PROTOCOLS),
+  phase: z.string(),
+  match: z.string().nullable(),
+}) satisfies z.ZodType<AdminSeat>;
+
 export const ANSWERS = {
   Ticket: z.strictObject({
     url: z.string(),
@@ -69,6 +126,45 @@ export const ANSWERS = {
   Events: z.array(event),
   Fleets: z.strictObject({ fleets }),
   Room: z.strictObject({ rules, tcpPort: z.int(), isOwnPort: z.boolean(), strategies: z.array(z.string()) }),
+  Entry: z.strictObject({
+    tournament: z.string(),
+    title: z.string(),
+    status: z.enum(STATUSES),
+    ...record,
+    of: z.int(),
+  }) satisfies z.ZodType<EntryState>,
+  Codes: z.strictObject({
+    id: z.string(),
+    entrants: z.array(z.strictObject({ name: z.string(), code: z.string() })),
+  }) satisfies z.ZodType<IssuedCodes>,
+  Tournaments: z.strictObject({ tournaments: z.array(tournament) }),
+  Tournament: tournament.extend({
+    games: z.int(),
+    turnTimeout: z.number(),
+    standings: z.array(standing),
+    live: z.array(z.strictObject(entrants)),
+  }) satisfies z.ZodType<TournamentState>,
+  CrossTable: z.strictObject({ wins: z.array(z.array(z.int())) }) satisfies z.ZodType<CrossTable>,
+  Results: z.strictObject({
+    results: z.array(
+      z.strictObject({ ...entrants, winner: ending.winner, reason: ending.reason, counts: z.boolean() }),
+    ),
+    next: z.int().nullable(),
+  }) satisfies z.ZodType<ResultPage>,
+  GradeBook: z.strictObject({
+    standings: z.array(standing.extend({ details: detailsSchema })),
+  }) satisfies z.ZodType<GradeBook>,
+  Status: z.strictObject({
+    draining: z.boolean(),
+    atRisk: z.int(),
+    rooms: z.array(roomSettings.extend({ inFile: z.boolean() })),
+    tournaments: z.array(tournament),
+    matches: z.array(summary.extend(whereabouts)),
+  }) satisfies z.ZodType<AdminStatus>,
+  Seats: z.strictObject({ seats: z.array(seat) }),
+  RoomSettings: roomSettings,
+  Token: z.strictObject({ token: z.string() }),
+  Drain: z.strictObject({ atRisk: z.int() }),
   Health: z.strictObject({ status: z.literal("ok") }),
   Error: z.strictObject({ error: z.strictObject({ code: z.enum(Object.keys(STATUS_OF)), message: z.string() }) }),
 };

@@ -1,13 +1,24 @@
 import { chatSchema, seatOptionsSchema, stateQuerySchema } from "@battleship/http";
 import { z } from "zod";
-import { eventsQuerySchema, listQuerySchema, roomQuerySchema } from "./match-api.ts";
+import { roomSchema } from "../room-schema.ts";
+import { endingSchema, kickQuerySchema, redactionSchema } from "./admin.ts";
+import { eventsQuerySchema, listQuerySchema, roomQuerySchema } from "./matches.ts";
 import { ANSWERS } from "./openapi-shapes.ts";
+import {
+  newcomersSchema,
+  planSchema,
+  recodingSchema,
+  replaySchema,
+  resultQuerySchema,
+  withdrawalSchema,
+} from "./tournaments.ts";
 
 interface Operation {
   readonly summary: string;
   readonly query?: z.ZodObject;
   readonly body?: z.ZodType;
-  readonly isAdmin?: boolean;
+  /** What it needs as its bearer token. */
+  readonly needs?: "admin" | "entry";
   /** For each status, the name of its JSON shape or a description of its text. */
   readonly answers: Readonly<Record<string, string>>;
   /** The media types of a success that is not JSON. The default is plain text. */
@@ -15,6 +26,16 @@ interface Operation {
 }
 
 const REFUSED_IN_TEXT = "The cause of a refusal; the Error-Code header names its kind";
+
+const BEARER = { type: "http", scheme: "bearer" };
+
+const forAdmin = (summary: string, answers: Operation["answers"], body?: z.ZodType): Operation => ({
+  summary,
+  needs: "admin",
+  answers,
+  body,
+});
+const DONE = { 204: "Done" };
 
 const coordinate = (axis: string): z.ZodType =>
   z.int().optional().describe(`The ${axis}, from 0. It may be in the body instead.`);
@@ -52,8 +73,34 @@ const OPERATIONS: Record<`${string} /${string}`, Operation> = {
   },
   "get /api/matches/{id}": { summary: "One match", answers: { 200: "Match" } },
   "get /api/matches/{id}/events": { summary: "Its events", query: eventsQuerySchema, answers: { 200: "Events" } },
-  "get /api/matches/{id}/fleets": { summary: "The referee's view", isAdmin: true, answers: { 200: "Fleets" } },
+  "get /api/matches/{id}/fleets": { summary: "The referee's view", needs: "admin", answers: { 200: "Fleets" } },
   "get /api/room": { summary: "A room's rules and TCP port", query: roomQuerySchema, answers: { 200: "Room" } },
+  "get /api/entry": { summary: "How the entrant with this code stands", needs: "entry", answers: { 200: "Entry" } },
+  "get /api/tournaments": forAdmin("All tournaments, oldest first", { 200: "Tournaments" }),
+  "post /api/tournaments": forAdmin("Create a tournament", { 201: "Codes" }, planSchema),
+  "get /api/tournaments/{id}": { summary: "Its standings and live matches", answers: { 200: "Tournament" } },
+  "get /api/tournaments/{id}/cross-table": { summary: "Who has beaten whom how often", answers: { 200: "CrossTable" } },
+  "get /api/tournaments/{id}/results": {
+    summary: "Its matches that have ended",
+    query: resultQuerySchema,
+    answers: { 200: "Results" },
+  },
+  "get /api/tournaments/{id}/export": forAdmin("The standings, with the roster's columns", { 200: "GradeBook" }),
+  "post /api/tournaments/{id}/start": forAdmin("Start it, or start it again after finish", DONE),
+  "post /api/tournaments/{id}/finish": forAdmin("Start no more of its matches", DONE),
+  "post /api/tournaments/{id}/entrants": forAdmin("Add entrants", { 201: "Codes" }, newcomersSchema),
+  "post /api/tournaments/{id}/withdraw": forAdmin("Withdraw an entrant", DONE, withdrawalSchema),
+  "post /api/tournaments/{id}/recode": forAdmin("Replace entry codes", { 200: "Codes" }, recodingSchema),
+  "post /api/tournaments/{id}/replay": forAdmin("Have a match played again", DONE, replaySchema),
+  "get /api/admin/status": forAdmin("Rooms, tournaments and live matches", { 200: "Status" }),
+  "get /api/admin/seats": forAdmin("The seats that are waiting or playing", { 200: "Seats" }),
+  "delete /api/admin/seats/{handle}": { ...forAdmin("Take a seat away", DONE), query: kickQuerySchema },
+  "post /api/admin/matches/{id}/end": forAdmin("Decide or abort a live match", DONE, endingSchema),
+  "post /api/admin/matches/{id}/redact": forAdmin("Remove a chat line's text or a name", DONE, redactionSchema),
+  "put /api/admin/rooms/{name}": forAdmin("Make or replace a room", { 200: "RoomSettings" }, roomSchema.partial()),
+  "delete /api/admin/rooms/{name}": forAdmin("Make it a plain room again", DONE),
+  "post /api/admin/token": forAdmin("Replace the admin token", { 200: "Token" }),
+  "post /api/admin/drain": forAdmin("Start no more matches, and exit once that cuts none short", { 202: "Drain" }),
   "get /healthz": { summary: "Whether the gateway is answering", answers: { 200: "Health", 503: "Error" } },
   "get /metrics": { summary: "Metrics", answers: { 200: "Prometheus text format" } },
 };
@@ -70,11 +117,11 @@ export function describeApi(): object {
     openapi: "3.1.0",
     info: { title: "Battleship gateway", version: "1" },
     paths,
-    components: { schemas, securitySchemes: { admin: { type: "http", scheme: "bearer" } } },
+    components: { schemas, securitySchemes: { admin: BEARER, entry: BEARER } },
   };
 }
 
-function describeOperation(path: string, { summary, query, body, isAdmin, answers, types }: Operation): object {
+function describeOperation(path: string, { summary, query, body, needs, answers, types }: Operation): object {
   const inPath = [...path.matchAll(/{(\w+)}/g)].map(([, name]) => ({
     name,
     in: "path",
@@ -96,7 +143,7 @@ function describeOperation(path: string, { summary, query, body, isAdmin, answer
     summary,
     parameters: [...inPath, ...inQuery],
     ...(body && { requestBody: { content: { "application/json": { schema: jsonSchemaOf(body) } } } }),
-    ...(isAdmin && { security: [{ admin: [] }] }),
+    ...(needs && { security: [{ [needs]: [] }] }),
     responses: Object.fromEntries(responses),
   };
 }

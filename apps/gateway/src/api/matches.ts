@@ -7,6 +7,7 @@ import { codeOf } from "@battleship/sockets";
 import compression from "compression";
 import type { Express, Request } from "express";
 import { z } from "zod";
+import { NOT_THE_ADMIN } from "./routing.ts";
 
 const USUAL_LIMIT = 50;
 
@@ -15,6 +16,7 @@ export const roomQuerySchema = z.object({
 });
 
 export const listQuerySchema = roomQuerySchema.extend({
+  tournament: z.string().optional().describe("A tournament's id, in place of a room."),
   status: z.enum(["live", "ended"]).optional(),
   limit: z.coerce.number().int().min(1).max(1000).default(USUAL_LIMIT),
   cursor: z.string().optional().describe("The `next` of the page before."),
@@ -25,7 +27,6 @@ export const eventsQuerySchema = z.object({
 });
 
 const NO_SUCH_MATCH = refuse("not-found", "there is no match with that id");
-const NOT_THE_REFEREE = refuse("unauthorized", "the referee's view needs Authorization: Bearer ADMIN_TOKEN");
 
 /** The read-only API over matches, live and finished. */
 export function addMatchRoutes(app: Express, context: HttpContext): void {
@@ -47,10 +48,12 @@ export function addMatchRoutes(app: Express, context: HttpContext): void {
   app.get("/api/matches", async (request, response) => {
     const query = validate(listQuerySchema, request.query);
     if (!query.ok) return deny(request, response, query);
+    const room = hub.findRoom(query.value);
+    if (!room.ok) return deny(request, response, room);
     // A long list is dear to read and again to write, and the wait for the journal lies between the two.
     const lane = query.value.limit > USUAL_LIMIT ? "large" : "request";
     await network.queue.turn(network.site.senderOf(request), lane);
-    const page = await hub.matches.list(query.value);
+    const page = await hub.matches.list({ ...query.value, room: room.value });
     await network.queue.turn(network.site.senderOf(request), lane);
     if (page.ok) reply(response, jsonAnswer(200, page.value));
     else deny(request, response, page);
@@ -78,7 +81,7 @@ export function addMatchRoutes(app: Express, context: HttpContext): void {
   });
 
   app.get("/api/matches/:id/fleets", inTurn, async (request, response) => {
-    if (!context.isAdmin(request)) return deny(request, response, NOT_THE_REFEREE);
+    if (!context.isAdmin(request)) return deny(request, response, NOT_THE_ADMIN);
     const fleets = await hub.matches.fleets(String(request.params.id));
     if (fleets) reply(response, jsonAnswer(200, { fleets }));
     else deny(request, response, NO_SUCH_MATCH);

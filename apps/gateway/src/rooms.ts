@@ -1,0 +1,97 @@
+import type { Server } from "node:net";
+import { accept, messageOf, type Refusal, type Result, refuse } from "@battleship/core";
+import type { HubControl, RoomRecord } from "@battleship/hub";
+import { listen } from "@battleship/sockets";
+import pLimit from "p-limit";
+
+/** The rooms that have settings of their own, and their TCP ports. The operator can change them while the gateway runs. */
+export class Rooms {
+  readonly #control: HubControl;
+  readonly #host: string;
+  readonly #makeServer: (room: string) => Server;
+  readonly #listeners = new Map<string, { readonly server: Server; readonly port: number }>();
+  /** Opening a port takes a moment, in which a second change must not come between. */
+  readonly #oneAtATime = pLimit(1);
+
+  constructor(control: HubControl, host: string, makeServer: (room: string) => Server) {
+    this.#control = control;
+    this.#host = host;
+    this.#makeServer = makeServer;
+  }
+
+  get ports(): Map<string, number> {
+    return new Map([...this.#listeners].map(([name, { port }]) => [name, port]));
+  }
+
+  /** Each with the port that is really open. */
+  get all(): (RoomRecord & { readonly isInFile: boolean })[] {
+    const { fixed, made } = this.#control.roomSpecs;
+    return [...fixed, ...made].map((room) => ({
+      ...room,
+      tcpPort: this.portOf(room.name),
+      isInFile: fixed.includes(room),
+    }));
+  }
+
+  portOf(room: string): number | undefined {
+    return this.#listeners.get(room)?.port;
+  }
+
+  /** A port of the rooms file must open. Any other may stay shut, or the operator could never get in to change it. */
+  async openPorts(): Promise<void> {
+    const { roomSpecs, hub } = this.#control;
+    for (const room of roomSpecs.fixed) await this.#movePort(room.name, room.tcpPort, "Change it in the rooms file.");
+    for (const { name, tcpPort } of roomSpecs.made) {
+      await this.#movePort(name, tcpPort, "Change it with battleship admin room set.").catch((error) =>
+        hub.log.warn({ room: name }, messageOf(error)),
+      );
+    }
+  }
+
+  set(room: RoomRecord): Promise<Result<RoomRecord, "conflict">> {
+    const { roomSpecs } = this.#control;
+    return this.#oneAtATime(async () => {
+      const refusal = roomSpecs.checkChange(room.name) ?? (await this.#tryPort(room));
+      if (refusal) return refusal;
+      // A port that the system picked is kept, so that it is the same after a restart.
+      const kept = { ...room, tcpPort: this.portOf(room.name) };
+      await roomSpecs.change(room.name, kept);
+      return accept(kept);
+    });
+  }
+
+  remove(name: string): Promise<Refusal<"conflict" | "not-found"> | undefined> {
+    const { roomSpecs } = this.#control;
+    return this.#oneAtATime(async () => {
+      const isMade = roomSpecs.made.some((room) => room.name === name);
+      if (!isMade) return roomSpecs.checkChange(name) ?? refuse("not-found", "no room of that name has been set");
+      await this.#movePort(name, undefined, "");
+      await roomSpecs.change(name, undefined);
+      return undefined;
+    });
+  }
+
+  #tryPort({ name, tcpPort }: RoomRecord): Promise<Refusal<"conflict"> | undefined> {
+    return this.#movePort(name, tcpPort, "Choose another.").then(
+      () => undefined,
+      (error) => refuse("conflict", messageOf(error)),
+    );
+  }
+
+  /** The old port closes only once the new one is open. Those who are connected stay connected. */
+  async #movePort(room: string, wanted: number | undefined, mend: string): Promise<void> {
+    const old = this.#listeners.get(room);
+    if (old && (wanted === 0 || wanted === old.port)) return;
+    if (wanted === undefined) {
+      this.#listeners.delete(room);
+    } else {
+      const server = this.#makeServer(room);
+      const port = await listen(server, wanted, this.#host, mend).catch((error) => {
+        server.close();
+        throw error;
+      });
+      this.#listeners.set(room, { server, port });
+    }
+    old?.server.close();
+  }
+}
