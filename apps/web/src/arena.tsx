@@ -1,6 +1,8 @@
 import {
+  type Contestant,
   describeEnding,
   describeOutcome,
+  type Ending,
   type Fleet,
   type MatchView,
   ofPlayer,
@@ -9,30 +11,36 @@ import {
   type Player,
   type Shot,
   type ShotEvent,
+  shownName,
   targetOf,
 } from "@battleship/core";
 import { FleetTally, Grid, type GridProps } from "@battleship/ui";
-import type { VNode } from "preact";
-import { PlayerName } from "./parts.tsx";
+import type { ComponentChild, VNode } from "preact";
+import { Name, PlayerName } from "./parts.tsx";
+
+/** In a sentence, a name is cut to this many characters. */
+const NAME_IN_SENTENCE = 24;
 
 export interface ArenaProps {
   readonly view: MatchView;
   readonly fleets: Pair<Fleet | null> | undefined;
-  /** The viewer, if they are playing, and how their target is drawn. */
+  /** The viewer, if they are playing, with their clock and how their target is drawn. */
   readonly me?: Player;
+  readonly clock?: ComponentChild;
   readonly drawTarget?: (props: GridProps) => VNode;
 }
 
-/** A match at one moment: who is to fire, the last shot and both boards. */
-export function Arena({ view, fleets, me, drawTarget }: ArenaProps): VNode {
-  const { players, turn, ended, aimed, lastShot } = view;
+/** A match at one moment: who is to fire, the last shot and both boards. The boards stay where they are. */
+export function Arena({ view, fleets, me, clock, drawTarget }: ArenaProps): VNode {
+  const { rules, players, turn, ended, aimed, lastShot } = view;
   const latest = aimed ?? (lastShot?.result === "wasted" ? undefined : lastShot);
 
   function side(player: Player): VNode {
     const contestant = ofPlayer(players, player);
     const board = ofPlayer(view.boards, player);
     const last = latest?.player === opponentOf(player) ? latest : me && board.shots.at(-1);
-    const grid = { label: `${contestant.name}'s board`, board, fleet: fleets && ofPlayer(fleets, player), last };
+    const label = `${shownName(contestant.name)}'s board`;
+    const grid = { label, board, fleet: fleets && ofPlayer(fleets, player), last };
     const isTarget = me !== undefined && me !== player;
     const flag = ended ? ended.winner === player && "Winner" : turn === player && "To fire";
     return (
@@ -53,23 +61,50 @@ export function Arena({ view, fleets, me, drawTarget }: ArenaProps): VNode {
     );
   }
 
+  const perishable = ended ? "" : " perishable";
+  const story = ended ? describeEnding([inSentence(players[0]), inSentence(players[1])], ended) : lastWord(view, me);
   return (
     <>
-      <header class="headline" aria-live="polite">
-        <h1>{headline(view, me)}</h1>
-        <p class="quiet">{ended ? describeEnding(players, ended) : lastWord(view, me)}</p>
+      <header class={`headline${perishable}`}>
+        <div class="line">
+          <h1 class="line" aria-live="polite">
+            {headline(view, me)}
+          </h1>
+          {clock}
+        </div>
+        <p class={ended ? "quiet story ended" : "quiet story"} aria-live="polite">
+          {story}
+        </p>
       </header>
-      <div class="sides">{(me ? [opponentOf(me), me] : ([1, 2] as const)).map(side)}</div>
+      <div class={`sides${perishable}`} style={{ "--rows": rules.rows, "--cols": rules.cols }}>
+        {(me ? [opponentOf(me), me] : ([1, 2] as const)).map(side)}
+      </div>
     </>
   );
 }
 
-function headline({ players, turn, ended, aimed }: MatchView, me: Player | undefined): string {
-  if (ended && !ended.winner) return "No result";
-  if (ended?.winner && me) return ended.winner === me ? "You win" : "You lose";
-  if (ended?.winner) return `${ofPlayer(players, ended.winner).name} wins`;
-  if (aimed) return `Waiting for ${ofPlayer(players, opponentOf(turn)).name}'s server`;
-  return turn === me ? "Your turn" : `${ofPlayer(players, turn).name} to fire`;
+export function verdictFor({ winner }: Ending, me: Player | undefined): string {
+  if (!winner) return "No result";
+  return winner === me ? "You win" : "You lose";
+}
+
+function headline({ players, turn, ended, aimed }: MatchView, me: Player | undefined): ComponentChild {
+  const about = (player: Player, words: string): VNode => (
+    <>
+      <Name name={ofPlayer(players, player).name} /> <span>{words}</span>
+    </>
+  );
+  if (ended) return ended.winner && !me ? about(ended.winner, "wins") : verdictFor(ended, me);
+  if (aimed) return about(opponentOf(turn), "to answer");
+  return turn === me ? "Your turn" : about(turn, "to fire");
+}
+
+function inSentence({ name }: Contestant): { name: string } {
+  const letters = Array.from(new Intl.Segmenter().segment(shownName(name)), ({ segment }) => segment);
+  const short =
+    letters.length > NAME_IN_SENTENCE ? `${letters.slice(0, NAME_IN_SENTENCE - 1).join("")}…` : letters.join("");
+  // Right-to-left text is fenced in, or it would turn the sentence around.
+  return { name: /[\p{sc=Arabic}\p{sc=Hebrew}\p{Bidi_Control}]/u.test(short) ? `\u2068${short}\u2069` : short };
 }
 
 /** A bot answers at once, so a player's own last shot is told beside the opponent's. */
@@ -79,6 +114,6 @@ function lastWord(view: MatchView, me: Player | undefined): string {
   const tell = (who: string, shot: Shot | ShotEvent): string =>
     `${who} fired at x ${shot.col}, y ${shot.row}: ${describeOutcome(rules, shot)}.`;
   const mine = me && targetOf(view, me).shots.at(-1);
-  const theirs = lastShot.player !== me && tell(ofPlayer(players, lastShot.player).name, lastShot);
+  const theirs = lastShot.player !== me && tell(inSentence(ofPlayer(players, lastShot.player)).name, lastShot);
   return [mine && tell("You", mine), theirs].filter(Boolean).join(" ");
 }

@@ -1,21 +1,27 @@
-import { getRoom } from "@battleship/client";
-import { isClassic } from "@battleship/core";
+import type { RoomInfo } from "@battleship/client";
+import { isClassic, type Rules } from "@battleship/core";
 import type { VNode } from "preact";
-import { Badge } from "./parts.tsx";
+import { Badge, count } from "./parts.tsx";
 import { GATEWAY } from "./route.ts";
-import { usePolled } from "./use-polled.ts";
+import { shellWord } from "./shell-word.ts";
 
-/** A room's name comes from a link that anyone can make, and these lines get pasted into shells. */
-function roomFlag(room: string | undefined): string {
-  if (!room) return "";
-  return /^\w[\w.-]*$/.test(room) ? ` --room ${room}` : " --room NAME";
+export function onlyTcp({ rows, cols, ships }: Rules): string {
+  return `This room plays ${rows}×${cols} with ${count(ships.length, "ship")}, so only TCP players can enter.`;
 }
 
-export function JoinGuide({ room }: { readonly room: string | undefined }): VNode | null {
-  const info = usePolled(() => getRoom(GATEWAY, room), 30_000, room).value;
-  if (!info) return null;
+export function GettingTheCommand(): VNode {
+  return (
+    <p class="quiet small">
+      No <code>battleship</code> command yet? With Node 20.19 or later, run <code>npm install -g .</code> in a clone of
+      this gateway's source, or <code>npm install -g FILE.tgz</code> on a package from its operator.
+    </p>
+  );
+}
+
+export function JoinGuide({ room, info }: { readonly room: string | undefined; readonly info: RoomInfo }): VNode {
   const { rules, tcpPort, isOwnPort } = info;
   const option = isOwnPort ? "" : `?${new URLSearchParams({ room: room ?? "" })}`;
+  const roomFlag = room ? ` --room ${shellWord(room)}` : "";
   return (
     <section class="stack">
       <h2>Bring your own program</h2>
@@ -28,7 +34,7 @@ export function JoinGuide({ room }: { readonly room: string | undefined }): VNod
             Connect to <code>{GATEWAY.hostname}</code>, port <code>{tcpPort}</code>. The password is{" "}
             <code>xyzzy{option}</code>, unless the operator has set another.
           </p>
-          <pre>{`battleship bot --tcp ${GATEWAY.hostname}:${tcpPort}${isOwnPort ? "" : roomFlag(room)}`}</pre>
+          <pre>{`battleship bot --tcp ${shellWord(`${GATEWAY.hostname}:${tcpPort}`)}${isOwnPort ? "" : roomFlag}`}</pre>
         </article>
         <article class="card stack">
           <h3>
@@ -40,15 +46,14 @@ export function JoinGuide({ room }: { readonly room: string | undefined }): VNod
                 In the folder with your server and client, this starts both and plays. To start them yourself, say{" "}
                 <code>join</code> in place of <code>run</code>, and fire at the port that it prints.
               </p>
-              <pre>{`battleship run --gateway ${GATEWAY.href}${roomFlag(room)}`}</pre>
+              <pre>{`battleship run --gateway ${shellWord(GATEWAY.href)}${roomFlag}`}</pre>
             </>
           ) : (
-            <p>
-              This room plays {rules.rows}×{rules.cols} with {rules.ships.length} ships, so only TCP players can enter.
-            </p>
+            <p>{onlyTcp(rules)}</p>
           )}
         </article>
       </div>
+      <GettingTheCommand />
     </section>
   );
 }

@@ -1,9 +1,11 @@
-import { listMatches, type MatchPage } from "@battleship/client";
-import { type MatchSummary, ofPlayer } from "@battleship/core";
+import { getRoom } from "@battleship/client";
+import { isClassic, type MatchSummary } from "@battleship/core";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { JoinGuide } from "./join-guide.tsx";
-import { Ask, PlayerName, Reconnecting } from "./parts.tsx";
+import { JoinGuide, onlyTcp } from "./join-guide.tsx";
+import { MatchList, readMatches } from "./match-list.tsx";
+import { Ask, Reconnecting, Trouble } from "./parts.tsx";
+import { HeldSeats } from "./play/held-seats.tsx";
 import { GATEWAY, linkTo } from "./route.ts";
 import { usePolled } from "./use-polled.ts";
 
@@ -11,16 +13,24 @@ const PAGE_SIZE = 8;
 const POLL_MS = 1500;
 
 export function Lobby({ room }: { readonly room: string | undefined }): VNode {
+  const info = usePolled(() => getRoom(GATEWAY, room), 10_000, room).value;
   return (
     <div class="stack lobby">
+      <HeldSeats />
       <section class="hero">
         <div class="stack">
           <h1>{room ? <bdi>Room {room}</bdi> : "Two protocols, one match"}</h1>
-          <p class="quiet">Binary TCP players and HTTP players meet here, with their programs unchanged.</p>
+          <p class="quiet">
+            {info && !isClassic(info.rules)
+              ? onlyTcp(info.rules)
+              : "Binary TCP players and HTTP players meet here, with their programs unchanged."}
+          </p>
           <div class="row">
-            <a class="button primary" href={linkTo("play", { room })}>
-              Play now
-            </a>
+            {(info ? isClassic(info.rules) : !room) && (
+              <a class="button primary" href={linkTo("play", { room })}>
+                Play now
+              </a>
+            )}
             <a class="button" href={linkTo("follow", { room })}>
               Follow on a big screen
             </a>
@@ -41,7 +51,7 @@ export function Lobby({ room }: { readonly room: string | undefined }): VNode {
         />
         <Matches room={room} status="ended" title="Recent" empty="Finished matches appear here, ready to replay." />
       </div>
-      <JoinGuide room={room} />
+      {info && <JoinGuide room={room} info={info} />}
     </div>
   );
 }
@@ -53,56 +63,49 @@ interface MatchesProps {
   readonly empty: string;
 }
 
+/** Where a page of the list begins: so many rows into what the gateway gives for this cursor. */
+interface Place {
+  readonly cursor?: string;
+  readonly skip: number;
+}
+
+const NEWEST: Place = { skip: 0 };
+
 function Matches({ room, status, title, empty }: MatchesProps): VNode {
-  const [cursor, setCursor] = useState<string>();
-  const ask = (): Promise<MatchPage> => listMatches(GATEWAY, { room, status, cursor, limit: PAGE_SIZE });
-  const { value, trouble } = usePolled(ask, POLL_MS, cursor);
-  const next = value?.next;
+  const [place, setPlace] = useState(NEWEST);
+  const { cursor, skip } = place;
+  const { value, isAway, refusal } = usePolled(() => readMatches(room, status, cursor), POLL_MS, cursor);
+  const shown = value?.matches.slice(skip, skip + PAGE_SIZE) ?? [];
+  // The matches of an older page may have ended, or be gone from the gateway.
+  if (place !== NEWEST && (refusal || (value && shown.length === 0))) setPlace(NEWEST);
+  const hasMoreHere = skip + PAGE_SIZE < (value?.matches.length ?? 0);
+  const older = hasMoreHere ? { ...place, skip: skip + PAGE_SIZE } : value?.next && { cursor: value.next, skip: 0 };
   return (
     <section class="stack">
       <h2>
-        {status === "live" && !trouble && <span class="pulse" />} {title}
+        {status === "live" && !isAway && <span class="pulse" />} {title}
       </h2>
-      {status === "live" && <Reconnecting when={trouble !== undefined} />}
-      {value?.matches.length ? (
-        <ul class="card matches">
-          {value.matches.map((match) => (
-            <MatchRow key={match.id} {...match} />
-          ))}
-        </ul>
-      ) : (
-        <p class="empty quiet">{value ? empty : "Loading…"}</p>
-      )}
+      {status === "live" && <Reconnecting when={isAway} />}
+      <Trouble what="No list" cause={refusal?.message} />
+      <div class="perishable" hidden={refusal !== undefined}>
+        {shown.length > 0 ? (
+          <MatchList matches={shown} room={room} />
+        ) : (
+          <p class="empty quiet">{value ? empty : "Loading…"}</p>
+        )}
+      </div>
       <div class="row">
-        {cursor && (
-          <button type="button" onClick={() => setCursor(undefined)}>
+        {place !== NEWEST && (
+          <button type="button" onClick={() => setPlace(NEWEST)}>
             Newest
           </button>
         )}
-        {next && (
-          <button type="button" onClick={() => setCursor(next)}>
+        {older && (
+          <button type="button" onClick={() => setPlace(older)}>
             Older
           </button>
         )}
       </div>
     </section>
-  );
-}
-
-function MatchRow({ id, players, shots, status, winner, reason, endedAt, startedAt }: MatchSummary): VNode {
-  const how = reason === "sunk" ? "" : ` (${reason})`;
-  const result = winner ? `${ofPlayer(players, winner).name} won${how}` : "No result";
-  const time = new Date(endedAt ?? startedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  return (
-    <li>
-      <a href={linkTo(`match/${id}`)}>
-        <span class="row">
-          <PlayerName {...players[0]} /> <span class="quiet">vs</span> <PlayerName {...players[1]} />
-        </span>
-        <small class="quiet">
-          <bdi>{status === "live" ? "In play" : result}</bdi> · {shots} shots · {time}
-        </small>
-      </a>
-    </li>
   );
 }

@@ -1,4 +1,4 @@
-import type { Contestant, Protocol } from "@battleship/core";
+import { type Contestant, type Protocol, shownName } from "@battleship/core";
 import type { ComponentChildren, VNode } from "preact";
 
 const PROTOCOL_NAMES: Record<Protocol, string> = { tcp: "TCP", http: "HTTP", bot: "BOT" };
@@ -7,13 +7,26 @@ export function Badge({ protocol }: { readonly protocol: Protocol }): VNode {
   return <span class={`badge ${protocol}`}>{PROTOCOL_NAMES[protocol]}</span>;
 }
 
+/** A name that somebody chose: it keeps to one line, and its direction does not turn the words around it. */
+export function Name({ name }: { readonly name: string }): VNode {
+  return (
+    <bdi class="name" title={name}>
+      {shownName(name)}
+    </bdi>
+  );
+}
+
 export function PlayerName({ name, protocol }: Contestant): VNode {
   return (
     <span class="player">
-      <bdi>{name || "(no name)"}</bdi>
+      <Name name={name} />
       <Badge protocol={protocol} />
     </span>
   );
+}
+
+export function count(number: number, one: string, many = `${one}s`): string {
+  return `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
 }
 
 /** A whole-page state: empty, waiting or not found. */
@@ -31,28 +44,38 @@ export function Interlude(props: {
   );
 }
 
-export function Reconnecting({ when }: { readonly when: boolean }): VNode {
+/** While it shows, all that has the class `perishable` fades. */
+export function Reconnecting({ when }: { readonly when: boolean | undefined }): VNode {
   return (
-    <p class="alert" role="status">
+    <p class="alert offline" role="status">
       {when && "The gateway is not answering. Reconnecting…"}
     </p>
   );
 }
 
-/** A one-field form that hands over its text. */
+/** Says what did not happen and why, if there is a cause. */
+export function Trouble({ what, cause }: { readonly what: string; readonly cause: string | undefined }): VNode {
+  return (
+    <p class="alert" role="alert">
+      {cause && `${what}: ${cause.replace(/\.$/, "")}.`}
+    </p>
+  );
+}
+
+/** A one-field form that hands over its text, without the spaces around it. */
 export function Ask(props: {
   readonly label: string;
   readonly action: string;
   readonly isSecret?: boolean;
   onAnswer(text: string): void;
+  onInput?(): void;
 }): VNode {
   return (
     <form
-      class="row"
+      class="row ask"
       onSubmit={(event) => {
         event.preventDefault();
-        props.onAnswer(String(new FormData(event.currentTarget).get("text")));
-        event.currentTarget.reset();
+        props.onAnswer(String(new FormData(event.currentTarget).get("text")).trim());
       }}
     >
       <input
@@ -61,7 +84,9 @@ export function Ask(props: {
         aria-label={props.label}
         placeholder={props.label}
         autocomplete="off"
+        autocapitalize="none"
         required
+        onInput={props.onInput}
       />
       <button type="submit">{props.action}</button>
     </form>

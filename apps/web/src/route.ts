@@ -27,12 +27,14 @@ function readRoute(): Route {
   return { page, id, room: query.get("room") || undefined, shot: /^\d+$/.test(shot) ? Number(shot) : undefined };
 }
 
+/** Gives a new object at each visit, also to the address that is already shown. */
 export function useRoute(): Route {
   const [route, setRoute] = useState(readRoute);
   useEffect(() => {
     const follow = (): void => setRoute(readRoute());
-    addEventListener("hashchange", follow);
-    return () => removeEventListener("hashchange", follow);
+    // Unlike `hashchange`, this also comes when a link to the present address is opened.
+    addEventListener("popstate", follow);
+    return () => removeEventListener("popstate", follow);
   }, []);
   return route;
 }

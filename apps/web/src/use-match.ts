@@ -1,47 +1,55 @@
-import { followMatch } from "@battleship/client";
-import { type Board, foldEvent, type MatchEvent, type MatchView, makeBoard } from "@battleship/core";
+import { followMatch, type GatewayError } from "@battleship/client";
+import { copyView, foldEvent, type MatchEvent, type MatchView } from "@battleship/core";
 import { useEffect, useState } from "preact/hooks";
-import { audit, tap, timer } from "rxjs";
+import { audit, filter, retry, tap, timer } from "rxjs";
+import { type FeedNews, followAfresh, type Link } from "./feed.ts";
 import { GATEWAY } from "./route.ts";
 
 export interface Followed {
-  readonly link: "connecting" | "live" | "reconnecting" | "not-found";
+  /** It is `closed` once the match and its chat are over. */
+  readonly link: Link | "closed";
   readonly events: readonly MatchEvent[];
-  readonly view: MatchView | undefined;
+  readonly view?: MatchView | undefined;
+  readonly refusal?: GatewayError | undefined;
 }
 
 /** However fast the events come, the page is drawn at most this often, and a large board less often. */
 const FRAME_MS = 30;
 const FRAME_MS_A_CELL = 0.05;
-const NOTHING_YET: Followed = { link: "connecting", events: [], view: undefined };
+/** A match that is not there may be back once the gateway has its right data again. */
+const RETRY_MS = 5000;
+const NOTHING_YET: Followed = { link: "connecting", events: [] };
 
-export function useMatch(id: string): Followed {
+export function useMatch(id: string | undefined): Followed {
   const [followed, setFollowed] = useState(NOTHING_YET);
   useEffect(() => {
-    const events: MatchEvent[] = [];
+    setFollowed(NOTHING_YET);
+    if (id === undefined) return undefined;
+    let events: MatchEvent[] = [];
     let view: MatchView | undefined;
     const update = (change: Partial<Followed>): void => setFollowed((last) => ({ ...last, ...change }));
-    setFollowed(NOTHING_YET);
-    const subscription = followMatch(GATEWAY, id, { onStatus: (link) => update({ link }) })
+    function hear(news: FeedNews): void {
+      if (news.type === "link") {
+        update({ link: news.link });
+        return;
+      }
+      if (news.type === "started") events = [];
+      events.push(news);
+      view = foldEvent(view, news);
+    }
+    const subscription = followAfresh((options) => followMatch(GATEWAY, id, options))
       .pipe(
-        tap((event) => {
-          events.push(event);
-          view = foldEvent(view, event);
-        }),
+        tap({ next: hear, error: (refusal) => setFollowed({ ...NOTHING_YET, refusal }) }),
+        retry({ delay: RETRY_MS }),
+        filter(({ type }) => type !== "link"),
         audit(() => timer(Math.max(FRAME_MS, (view?.boards[0].marks.length ?? 0) * FRAME_MS_A_CELL))),
       )
       .subscribe({
-        next: () => update({ events: events.slice(), view: view && snapshotOf(view) }),
-        error: () => update({ link: "not-found" }),
+        // The fold goes on changing the view, and all parts of the page must draw the same moment.
+        next: () => update({ events: events.slice(), view: view && copyView(view), refusal: undefined }),
+        complete: () => update({ link: "closed" }),
       });
     return () => subscription.unsubscribe();
   }, [id]);
   return followed;
-}
-
-/** The fold goes on changing the view, and all parts of the page must draw the same moment. */
-function snapshotOf(view: MatchView): MatchView {
-  const [first, second] = view.boards;
-  const copy = ({ rules, shots }: Board): Board => makeBoard(rules, shots);
-  return { ...view, boards: [copy(first), copy(second)], wasted: [...view.wasted], chat: view.chat.slice() };
 }

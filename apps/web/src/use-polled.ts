@@ -1,33 +1,43 @@
-import { messageOf } from "@battleship/core";
+import { type GatewayError, isTransient } from "@battleship/client";
 import { useEffect, useState } from "preact/hooks";
 
 export interface Polled<Value> {
-  /** The last good answer. It stays while the gateway is away. */
-  readonly value?: Value;
-  readonly trouble?: string;
+  /** The last answer. It stays while the gateway is away, and goes when the gateway refuses. */
+  readonly value?: Value | undefined;
+  readonly isAway?: boolean;
+  readonly refusal?: GatewayError;
 }
 
-/** Asks now, and again a while after each answer. A new `key` starts afresh. */
-export function usePolled<Value>(ask: () => Promise<Value>, everyMs: number, key: unknown): Polled<Value> {
-  const [polled, setPolled] = useState<Polled<Value>>({});
+const RETRY_MS = 1500;
+
+/**
+ * Asks now, and again a while after each answer. A new `key` starts afresh. A new `nudge` asks again at once, and
+ * keeps the last answer meanwhile.
+ */
+export function usePolled<Value>(
+  ask: () => Promise<Value>,
+  everyMs: number,
+  key: unknown,
+  nudge?: unknown,
+): Polled<Value> {
+  const [polled, setPolled] = useState<Polled<Value> & { readonly key: unknown }>({ key });
   useEffect(() => {
     let timer: ReturnType<typeof setTimeout> | undefined;
     let isWanted = true;
     async function poll(): Promise<void> {
-      const answer = await ask().then(
-        (value) => ({ value, trouble: undefined }),
-        (error) => ({ trouble: messageOf(error) }),
+      const answer: Polled<Value> = await ask().then(
+        (value) => ({ value }),
+        (error) => (isTransient(error) ? { isAway: true } : { refusal: error }),
       );
       if (!isWanted) return;
-      setPolled((last) => ({ ...last, ...answer }));
-      timer = setTimeout(poll, everyMs);
+      setPolled((last) => ({ key, value: answer.isAway && last.key === key ? last.value : undefined, ...answer }));
+      timer = setTimeout(poll, answer.isAway ? Math.min(everyMs, RETRY_MS) : everyMs);
     }
-    setPolled({});
     poll();
     return () => {
       isWanted = false;
       clearTimeout(timer);
     };
-  }, [key]);
-  return polled;
+  }, [key, nudge]);
+  return polled.key === key ? polled : {};
 }

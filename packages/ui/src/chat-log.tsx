@@ -1,4 +1,4 @@
-import type { ChatLine } from "@battleship/core";
+import { type ChatLine, shownName } from "@battleship/core";
 import type { VNode } from "preact";
 
 const LINES_SHOWN = 200;
@@ -10,7 +10,7 @@ export function ChatLog({ lines }: { readonly lines: readonly ChatLine[] }): VNo
       <ol>
         {lines.slice(-LINES_SHOWN).map(({ from, text }, index) => (
           <li key={index}>
-            <bdi class="from">{from}</bdi> <bdi>{text}</bdi>
+            <bdi class="from">{shownName(from)}</bdi> <bdi>{text}</bdi>
           </li>
         ))}
       </ol>

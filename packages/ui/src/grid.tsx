@@ -21,13 +21,19 @@ export interface GridProps {
   readonly wrap?: (square: Square, words: string, drawn: VNode) => ComponentChild;
 }
 
-/** Past this many rows or columns, labels and gaps would crowd out the cells. */
-const LARGE = 20;
+/** Past this many rows or columns, a label for each would not fit, and a ship's letters could not be read. */
+const LARGE = 15;
+const HUGE = 50;
 
 /** One board. Hits and misses differ in shape and in text as well as in colour. */
 export function Grid({ label, board, fleet, last, chosenShip, wrap }: GridProps): VNode {
   const { rules } = board;
   const rows = squaresOf(board, fleet);
+  const side = Math.max(rules.rows, rules.cols);
+  const labelStep = side > HUGE ? 10 : side > LARGE ? 5 : 1;
+  const numberOf = (index: number): VNode => (
+    <span class={index % labelStep === 0 ? undefined : "unseen"}>{index}</span>
+  );
 
   function draw(square: Square): VNode {
     const { row, col, ship, shot } = square;
@@ -58,13 +64,13 @@ export function Grid({ label, board, fleet, last, chosenShip, wrap }: GridProps)
   }
 
   return (
-    <table class={Math.max(rules.rows, rules.cols) > LARGE ? "grid large" : "grid"} aria-label={label}>
+    <table class={`grid${side > LARGE ? " large" : ""}${side > HUGE ? " huge" : ""}`} aria-label={label}>
       <thead>
         <tr>
           <td />
           {rows[0]?.map(({ col }) => (
             <th key={col} scope="col">
-              {col}
+              {numberOf(col)}
             </th>
           ))}
         </tr>
@@ -72,7 +78,7 @@ export function Grid({ label, board, fleet, last, chosenShip, wrap }: GridProps)
       <tbody>
         {rows.map((squares, row) => (
           <tr key={row}>
-            <th scope="row">{row}</th>
+            <th scope="row">{numberOf(row)}</th>
             {squares.map(draw)}
           </tr>
         ))}

@@ -1,3 +1,5 @@
+import { subscribe } from "node:diagnostics_channel";
+import type { IncomingMessage } from "node:http";
 import { STRATEGIES } from "@battleship/bots";
 import { followRoom } from "@battleship/client";
 import { seededRandom } from "@battleship/core";
@@ -13,6 +15,7 @@ export function runDemo({ pace, seed = Date.now() }: { readonly pace: number; re
   const stopped = interrupted();
   return withLocalGateway(async ({ tcpPort }, gateway) => {
     const screen = new Screen();
+    const isWatched = noteAudience();
     screen.heading(`Also in a browser: ${gateway.href}#/follow`);
     const venue = { gateway, password: DEFAULT_PASSWORD };
     const overTcp = await openSession({ ...venue, name: "TCP bot", tcp: { host: gateway.hostname, port: tcpPort } });
@@ -29,7 +32,20 @@ export function runDemo({ pace, seed = Date.now() }: { readonly pace: number; re
       };
       spectate(screen, untilEnded(asNews(followRoom(gateway, { onStatus })))).then(resolve, reject);
     });
-    await Promise.race([match, stopped]);
+    const hasEnded = await Promise.race([match.then(() => true), stopped]);
+    if (hasEnded && isWatched()) {
+      screen.status(`The replay is at ${gateway.href} until you press Ctrl-C.`);
+      await stopped;
+    }
     screen.close();
   });
+}
+
+/** Tells whether anyone is at a terminal or has opened the page. With nobody there, a script is waiting for the end. */
+function noteAudience(): () => boolean {
+  let isWatched = Boolean(process.stdout.isTTY);
+  subscribe("http.server.request.start", (message) => {
+    isWatched ||= (message as { request: IncomingMessage }).request.url === "/page.js";
+  });
+  return () => isWatched;
 }

@@ -1,108 +1,72 @@
-import type { Seat } from "@battleship/client";
-import {
-  type Cell,
-  type ChatLine,
-  checkTarget,
-  type Fleet,
-  mayFire,
-  messageOf,
-  type Player,
-  targetOf,
-} from "@battleship/core";
-import { ChatLog } from "@battleship/ui";
+import { isTransient, type Seat } from "@battleship/client";
+import { type Cell, checkTarget, type MatchView, mayFire, messageOf, type Player, targetOf } from "@battleship/core";
+import { clockFace } from "@battleship/ui";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Arena } from "../arena.tsx";
-import { Ask, Reconnecting } from "../parts.tsx";
-import { linkTo } from "../route.ts";
-import { useMatch } from "../use-match.ts";
-import { NoMatchYet } from "../watch/match-page.tsx";
+import { Arena, verdictFor } from "../arena.tsx";
+import { Trouble } from "../parts.tsx";
+import { useTitle } from "../use-title.ts";
 import { Picker } from "./picker.tsx";
+import type { Place } from "./use-seat.ts";
+import { useTurnClock } from "./use-turn-clock.ts";
 
-export interface Place {
-  readonly match: string;
-  readonly player: Player;
-  readonly fleet: Fleet | null;
-}
+const URGENT_MS = 20_000;
 
-export function Battle({
-  seat,
-  place,
-  onLeave,
-}: {
+interface BattleProps {
   readonly seat: Seat;
   readonly place: Place;
-  onLeave(): void;
-}): VNode {
-  const { match, player: me, fleet } = place;
-  const followed = useMatch(match);
-  const [trouble, setTrouble] = useState("");
-  /** How many of this player's shots had landed at the last click. One click a turn counts. */
-  const [firedAfter, setFiredAfter] = useState(-1);
-  const { view } = followed;
-  if (!view) return <NoMatchYet {...followed} />;
+  readonly view: MatchView;
+}
 
+/** This turn's click. It no longer matters once `landed`, the count of this player's shots, has moved on. */
+interface Order {
+  readonly cell: Cell;
+  readonly landed: number;
+  readonly trouble?: string;
+}
+
+export function Battle({ seat, place: { player: me, fleet }, view }: BattleProps): VNode {
+  const [lastOrder, setOrder] = useState<Order>();
+  const leftMs = useTurnClock(seat, view);
   const target = targetOf(view, me);
-  const canFire = (cell: Cell): boolean =>
-    mayFire(view, me) && firedAfter < target.shots.length && !checkTarget(target, cell);
-  const complain = (error: unknown): void => setTrouble(view.ended ? "" : messageOf(error));
+  const isMyTurn = mayFire(view, me);
+  const order = isMyTurn && lastOrder?.landed === target.shots.length ? lastOrder : undefined;
+  const flying = order?.trouble === undefined ? order?.cell : undefined;
+  const time = leftMs === undefined ? "" : clockFace(leftMs);
+  useTitle(titleOf(view, me, time));
 
   function fire(cell: Cell): void {
-    setTrouble("");
-    setFiredAfter(target.shots.length);
+    const given = { cell, landed: target.shots.length };
+    setOrder(given);
     seat.fire(cell).catch((error) => {
-      setFiredAfter(-1);
-      complain(error);
+      const trouble = isTransient(error) ? "the gateway did not answer. Fire again" : messageOf(error);
+      setOrder((last) => (last === given ? { ...given, trouble } : last));
     });
   }
 
+  const canFire = (cell: Cell): boolean => isMyTurn && !flying && !checkTarget(target, cell);
+  const isUrgent = isMyTurn && leftMs !== undefined && leftMs < URGENT_MS;
   return (
-    <div class="stack stage">
-      <Reconnecting when={followed.link === "reconnecting"} />
+    <>
       <Arena
         view={view}
         me={me}
         fleets={view.ended?.fleets ?? (me === 1 ? [fleet, null] : [null, fleet])}
-        drawTarget={(grid) => <Picker {...grid} canPick={canFire} onPick={fire} />}
+        clock={
+          !view.ended && (
+            <span class={isUrgent ? "clock urgent" : "clock"} role="timer" title="The time left of this turn">
+              {time}
+            </span>
+          )
+        }
+        drawTarget={(grid) => <Picker {...grid} last={flying ?? grid.last} canPick={canFire} onPick={fire} />}
       />
-      <p class="alert" role="alert">
-        {trouble}
-      </p>
-      <div class="sides">
-        <SeatChat seat={seat} lines={view.chat} />
-        <div class="row actions">
-          {view.ended ? (
-            <button type="button" class="primary" onClick={onLeave}>
-              Play again
-            </button>
-          ) : (
-            <button type="button" onClick={() => confirm("Resign this match?") && seat.leave().catch(complain)}>
-              Resign
-            </button>
-          )}
-          <a class="button" href={linkTo(`match/${match}`)}>
-            {view.ended ? "Replay" : "Spectators' view"}
-          </a>
-        </div>
-      </div>
-    </div>
+      <Trouble what="Not fired" cause={order?.trouble} />
+    </>
   );
 }
 
-export function SeatChat({ seat, lines }: { readonly seat: Seat; readonly lines: readonly ChatLine[] }): VNode {
-  const [trouble, setTrouble] = useState("");
-  const say = (text: string): Promise<void> =>
-    seat.say(text).then(
-      () => setTrouble(""),
-      (error) => setTrouble(`Not sent: ${messageOf(error)}.`),
-    );
-  return (
-    <section class="card stack">
-      <ChatLog lines={lines} />
-      <Ask label="Say something" action="Send" onAnswer={say} />
-      <p class="alert" role="alert">
-        {trouble}
-      </p>
-    </section>
-  );
+function titleOf(view: MatchView, me: Player, time: string): string {
+  if (view.ended) return verdictFor(view.ended, me);
+  return mayFire(view, me) ? `${time} Your turn`.trim() : "Opponent's turn";
 }

@@ -13,22 +13,22 @@ const STEPS: Record<string, Cell> = {
 interface PickerProps extends GridProps {
   canPick(cell: Cell): boolean;
   onPick(cell: Cell): void;
-  onOtherKey?(key: string): void;
+  /** Shift with an arrow key. */
+  onSlide?(step: Cell): void;
+  /** A pointer has gone down on a cell, or has been dragged onto one. */
+  onDrag?(cell: Cell, isStart: boolean): void;
 }
 
 /** A board whose cells are buttons: one tab stop, the arrow keys to move and Enter to pick. */
-export function Picker({ canPick, onPick, onOtherKey, ...grid }: PickerProps): VNode {
+export function Picker({ canPick, onPick, onSlide, onDrag, ...grid }: PickerProps): VNode {
   const [focus, setFocus] = useState<Cell>({ row: 0, col: 0 });
   const frame = useRef<HTMLDivElement>(null);
 
   function onKey(event: KeyboardEvent, from: Cell): void {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
     const step = STEPS[event.key];
-    if (!step) {
-      onOtherKey?.(event.key.toLowerCase());
-      return;
-    }
+    if (!step || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
+    if (event.shiftKey) onSlide?.(step);
     const to = { row: from.row + step.row, col: from.col + step.col };
     const { rules } = grid.board;
     if (isOnBoard(rules, to)) frame.current?.querySelectorAll("button")[to.row * rules.cols + to.col]?.focus();
@@ -47,6 +47,13 @@ export function Picker({ canPick, onPick, onOtherKey, ...grid }: PickerProps): V
             tabIndex={isSameCell(focus, { row, col }) ? 0 : -1}
             onFocus={() => setFocus({ row, col })}
             onKeyDown={(event) => onKey(event, { row, col })}
+            onPointerDown={(event) => {
+              if (!onDrag) return;
+              // A finger would otherwise stay bound to the cell that it touched first.
+              event.currentTarget.releasePointerCapture(event.pointerId);
+              onDrag({ row, col }, true);
+            }}
+            onPointerEnter={(event) => event.buttons === 1 && onDrag?.({ row, col }, false)}
             onClick={() => canPick({ row, col }) && onPick({ row, col })}
           >
             {drawn}

@@ -1,70 +1,31 @@
-import { GatewayError, openSeat, type Seat, type SeatState } from "@battleship/client";
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { Interlude, Reconnecting } from "../parts.tsx";
-import { usePolled } from "../use-polled.ts";
-import { Battle, type Place, SeatChat } from "./battle.tsx";
+import { useState } from "preact/hooks";
+import { linkTo } from "../route.ts";
+import { HeldSeats } from "./held-seats.tsx";
+import { forget, type KeptSeat, keep, seatOfTab } from "./kept-seats.ts";
+import { Seated } from "./seated.tsx";
 import { Setup } from "./setup.tsx";
 
-/** Kept for the tab: a reload comes back to the seat, and a second tab can be the opponent. */
-const SEAT_KEY = "battleship.seat";
-
 export function PlayPage({ room }: { readonly room: string | undefined }): VNode {
-  const [url, setUrl] = useState(sessionStorage.getItem(SEAT_KEY) ?? "");
-  function keep(next: string): void {
-    sessionStorage.setItem(SEAT_KEY, next);
-    setUrl(next);
+  const [kept, setKept] = useState(() => seatOfTab(room));
+
+  function sit(taken: KeptSeat): void {
+    keep(taken);
+    // The room may have been changed in the form, and every link on the page must follow.
+    if (taken.room === room) setKept(taken);
+    else location.replace(linkTo("play", { room: taken.room }));
   }
-  if (!url) return <Setup room={room} onSeat={(seat) => keep(seat.url)} />;
-  return <Seated key={url} seat={openSeat({ url })} onLeave={() => keep("")} />;
-}
 
-interface SeatedProps {
-  readonly seat: Seat;
-  onLeave(): void;
-}
-
-function Seated(props: SeatedProps): VNode {
-  const [place, setPlace] = useState<Place>();
-  return place ? <Battle {...props} place={place} /> : <Waiting {...props} onPaired={setPlace} />;
-}
-
-function Waiting({ seat, onLeave, onPaired }: SeatedProps & { onPaired(place: Place): void }): VNode {
-  const ask = (): Promise<SeatState | null> =>
-    seat
-      .state()
-      .catch((error) => (error instanceof GatewayError && error.status === 404 ? null : Promise.reject(error)));
-  const { value: state, trouble } = usePolled(ask, 400, seat.url);
-  useEffect(() => {
-    if (state?.match && state.player) onPaired({ match: state.match, player: state.player, fleet: state.fleet });
-  }, [state]);
-  // The seat is paired only while this request is open, so nobody is paired with a tab that was closed.
-  useEffect(() => {
-    const waiting = new AbortController();
-    if (trouble === undefined) seat.paired(undefined, waiting.signal).catch(() => "the poll above shows what is wrong");
-    return () => waiting.abort();
-  }, [trouble === undefined]);
-
-  if (state === null) {
-    return (
-      <Interlude title="Your seat is gone">
-        <p class="quiet">It was given up, or left idle for too long.</p>
-        <button type="button" class="primary" onClick={onLeave}>
-          Start again
-        </button>
-      </Interlude>
-    );
+  function standUp(left: KeptSeat): void {
+    forget(left);
+    setKept(undefined);
   }
+
+  if (kept) return <Seated key={kept.token} kept={kept} onDone={() => standUp(kept)} />;
   return (
-    <div class="stack narrow">
-      <Reconnecting when={trouble !== undefined} />
-      <Interlude isBusy title={state?.phase === "waiting" ? "Waiting for an opponent" : "Finding your seat…"}>
-        <p class="quiet">You face whoever joins this room next, by either protocol.</p>
-        <button type="button" onClick={() => seat.leave().then(onLeave, onLeave)}>
-          Leave
-        </button>
-      </Interlude>
-      <SeatChat seat={seat} lines={state?.chat ?? []} />
+    <div class="stack stage">
+      <HeldSeats onReturn={() => setKept(seatOfTab(room))} />
+      <Setup room={room} onSeat={sit} />
     </div>
   );
 }

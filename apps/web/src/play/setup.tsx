@@ -1,49 +1,69 @@
 import { drawFleet } from "@battleship/boards";
-import { getRoom, type Seat, takeSeat } from "@battleship/client";
-import { CLASSIC, messageOf, randomFleet } from "@battleship/core";
+import { getRoom, takeSeat } from "@battleship/client";
+import { CLASSIC, isClassic, randomFleet } from "@battleship/core";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
+import { onlyTcp } from "../join-guide.tsx";
+import { Reconnecting, Trouble } from "../parts.tsx";
 import { GATEWAY } from "../route.ts";
+import { browserStore } from "../storage.ts";
+import { useAction } from "../use-action.ts";
 import { usePolled } from "../use-polled.ts";
+import { type KeptSeat, tokenOf } from "./kept-seats.ts";
 import { Shipyard } from "./shipyard.tsx";
 
-const NAME_KEY = "battleship.name";
+const NAME_KEY = "name";
 
-export function Setup({ room, onSeat }: { readonly room: string | undefined; onSeat(seat: Seat): void }): VNode {
+export function Setup({ room, onSeat }: { readonly room: string | undefined; onSeat(seat: KeptSeat): void }): VNode {
   const [fleet, setFleet] = useState(() => randomFleet(CLASSIC, Math.random));
-  const [request, setRequest] = useState<{ isPending?: boolean; trouble?: string }>({});
-  const strategies = usePolled(() => getRoom(GATEWAY, room), 30_000, room).value?.strategies ?? [];
+  const [typedRoom, setTypedRoom] = useState<string>();
+  const chosenRoom = typedRoom === undefined ? room : typedRoom.trim() || undefined;
+  const { value: info, isAway } = usePolled(() => getRoom(GATEWAY, chosenRoom), 5000, chosenRoom);
+  // The bots are the same in every room, and must not come and go while a room is typed.
+  const strategies = useRef<readonly string[]>([]);
+  strategies.current = info?.strategies ?? strategies.current;
+  const starting = useAction(info);
+  const whyNot = info && !isClassic(info.rules) ? onlyTcp(info.rules) : undefined;
 
-  function start(form: FormData): void {
-    const [name = "", vs, inRoom] = ["name", "vs", "room"].map((field) => String(form.get(field) ?? "") || undefined);
-    localStorage.setItem(NAME_KEY, name);
-    setRequest({ isPending: true });
-    const options = { name: name || "browser player", vs, room: inRoom, board: drawFleet(fleet), attended: true };
-    takeSeat(GATEWAY, options).then(onSeat, (error) => setRequest({ trouble: messageOf(error) }));
+  async function start(form: FormData): Promise<void> {
+    const [name, vs] = ["name", "vs"].map((field) => String(form.get(field) ?? "").trim() || undefined);
+    const options = { name: name ?? "browser player", vs, room: chosenRoom, board: drawFleet(fleet), attended: true };
+    onSeat({ token: tokenOf(await takeSeat(GATEWAY, options)), room: chosenRoom });
   }
 
   return (
-    <div class="stack stage">
+    <>
+      <Reconnecting when={isAway} />
       <header class="headline">
         <h1>Place your ships</h1>
-        <p class="quiet">Ships may touch. With a keyboard: arrow keys to move, Enter to pick.</p>
+        <p class="quiet">
+          Ships may touch.{" "}
+          <span class="keys">With a keyboard: arrows to move, Enter to pick, Shift and an arrow to slide a ship.</span>
+        </p>
       </header>
       <div class="sides">
         <Shipyard fleet={fleet} onChange={setFleet} />
         <form
           class="card stack"
+          onInput={starting.clear}
           onSubmit={(event) => {
             event.preventDefault();
-            start(new FormData(event.currentTarget));
+            const form = new FormData(event.currentTarget);
+            starting.run(() => start(form));
           }}
         >
           <label class="stack field">
             Your name
-            <input name="name" defaultValue={localStorage.getItem(NAME_KEY) ?? ""} placeholder="browser player" />
+            <input
+              name="name"
+              defaultValue={browserStore.get(NAME_KEY) ?? ""}
+              placeholder="browser player"
+              onInput={(event) => browserStore.set(NAME_KEY, event.currentTarget.value)}
+            />
           </label>
           <fieldset class="stack field">
             <legend>Opponent</legend>
-            {["", ...strategies].map((vs) => (
+            {["", ...strategies.current].map((vs) => (
               <label key={vs} class="choice">
                 <input type="radio" name="vs" value={vs} defaultChecked={vs === ""} />
                 {vs ? `The ${vs} bot` : "The next person or program to join"}
@@ -52,16 +72,23 @@ export function Setup({ room, onSeat }: { readonly room: string | undefined; onS
           </fieldset>
           <label class="stack field">
             Room
-            <input name="room" defaultValue={room} placeholder="Empty for the public room" />
+            <input
+              name="room"
+              value={typedRoom ?? room ?? ""}
+              placeholder="Empty for the public room"
+              autocapitalize="none"
+              onInput={(event) => setTypedRoom(event.currentTarget.value)}
+            />
           </label>
           <p class="alert" role="alert">
-            {request.trouble}
+            {whyNot}
           </p>
-          <button type="submit" class="primary" disabled={request.isPending}>
+          <Trouble what="Not started" cause={starting.trouble} />
+          <button type="submit" class="primary" disabled={starting.isPending || whyNot !== undefined}>
             Start
           </button>
         </form>
       </div>
-    </div>
+    </>
   );
 }

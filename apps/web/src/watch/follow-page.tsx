@@ -1,61 +1,75 @@
-import { listMatches } from "@battleship/client";
+import { getRoom } from "@battleship/client";
+import type { Fleet, Pair } from "@battleship/core";
 import { ChatLog } from "@battleship/ui";
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
 import { Arena } from "../arena.tsx";
 import { JoinGuide } from "../join-guide.tsx";
-import { Interlude, Reconnecting } from "../parts.tsx";
+import { MatchList } from "../match-list.tsx";
+import { Interlude, Reconnecting, Trouble } from "../parts.tsx";
 import { GATEWAY } from "../route.ts";
 import { useMatch } from "../use-match.ts";
 import { usePolled } from "../use-polled.ts";
 import { NoMatchYet } from "./match-page.tsx";
 import { useReferee } from "./referee.tsx";
+import { useProgramme } from "./use-programme.ts";
 
-/** How long a result stays up before the next match takes the screen. */
-const RESULT_MS = 5000;
+const CHAT_LINES = 2;
 
-async function nextMatch(room: string | undefined): Promise<string | undefined> {
-  const live = await listMatches(GATEWAY, { room, status: "live", limit: 1 });
-  return (live.matches[0] ?? (await listMatches(GATEWAY, { room, limit: 1 })).matches[0])?.id;
-}
-
-/** For a projector: shows a room's match to its end, and then moves on by itself. */
+/** For a projector: shows where the action is in a room, and every result beside it. */
 export function FollowPage({ room }: { readonly room: string | undefined }): VNode {
-  const next = usePolled(() => nextMatch(room), 1000, room);
-  const [shown, setShown] = useState<{ id: string; isDone: boolean }>();
-  if (next.value && next.value !== shown?.id && (shown?.isDone ?? true)) setShown({ id: next.value, isDone: false });
-
-  if (shown) return <Featured key={shown.id} id={shown.id} onDone={() => setShown({ id: shown.id, isDone: true })} />;
+  const { link, featured, results, refusal } = useProgramme(room);
+  const referee = useReferee(featured);
+  if (!featured) {
+    return (
+      <div class="stack">
+        <Reconnecting when={link === "reconnecting"} />
+        <Trouble what="This room cannot be followed" cause={refusal?.message} />
+        <Waiting room={room} />
+      </div>
+    );
+  }
   return (
-    <div class="stack">
-      <Reconnecting when={next.trouble !== undefined} />
-      <Interlude isBusy title="Waiting for a match">
-        <p class="quiet">The next one in this room appears here by itself.</p>
-      </Interlude>
-      <JoinGuide room={room} />
+    <div class="projector">
+      <Reconnecting when={link === "reconnecting"} />
+      <Featured key={featured} id={featured} room={room} fleets={referee.fleets} />
+      <aside class="rail">
+        <h2>Results</h2>
+        <div class="perishable">
+          {results.length > 0 ? <MatchList matches={results} room={room} /> : <p class="empty quiet">None yet.</p>}
+        </div>
+        {referee.control}
+      </aside>
     </div>
   );
 }
 
-function Featured({ id, onDone }: { readonly id: string; onDone(): void }): VNode {
-  const followed = useMatch(id);
-  const referee = useReferee(id);
-  const { view, link } = followed;
-  const isOver = view?.ended !== undefined || link === "not-found";
-  useEffect(() => {
-    const timer = isOver ? setTimeout(onDone, RESULT_MS) : undefined;
-    return () => clearTimeout(timer);
-  }, [isOver]);
-
-  if (!view) return <NoMatchYet {...followed} />;
+function Waiting({ room }: { readonly room: string | undefined }): VNode {
+  const info = usePolled(() => getRoom(GATEWAY, room), 10_000, room).value;
   return (
-    <div class="stack stage projector">
+    <>
+      <Interlude isBusy title="Waiting for a match">
+        <p class="quiet">The next one in this room appears here by itself.</p>
+      </Interlude>
+      {info && <JoinGuide room={room} info={info} />}
+    </>
+  );
+}
+
+interface FeaturedProps {
+  readonly id: string;
+  readonly room: string | undefined;
+  readonly fleets: Pair<Fleet | null> | undefined;
+}
+
+function Featured({ id, room, fleets }: FeaturedProps): VNode {
+  const followed = useMatch(id);
+  const { view, link } = followed;
+  if (!view) return <NoMatchYet {...followed} room={room} />;
+  return (
+    <div class="stack stage">
       <Reconnecting when={link === "reconnecting"} />
-      <Arena view={view} fleets={view.ended?.fleets ?? referee.fleets} />
-      <footer class="ticker">
-        <ChatLog lines={view.chat} />
-        {referee.control}
-      </footer>
+      <Arena view={view} fleets={view.ended?.fleets ?? fleets} />
+      <footer class="ticker">{view.chat.length > 0 && <ChatLog lines={view.chat.slice(-CHAT_LINES)} />}</footer>
     </div>
   );
 }

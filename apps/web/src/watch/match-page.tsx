@@ -1,48 +1,60 @@
-import { foldEvents, type MatchEvent, summarize } from "@battleship/core";
+import { foldEvents, type MatchEvent, shotsFired } from "@battleship/core";
 import { ChatLog } from "@battleship/ui";
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { Arena } from "../arena.tsx";
 import { Interlude, Reconnecting } from "../parts.tsx";
-import { linkTo } from "../route.ts";
+import { HeldSeats } from "../play/held-seats.tsx";
+import { linkTo, type Route } from "../route.ts";
 import { type Followed, useMatch } from "../use-match.ts";
+import { Legend } from "./legend.tsx";
 import { useReferee } from "./referee.tsx";
 import { Scrubber } from "./scrubber.tsx";
 
 /** Browsers refuse a page that rewrites its address for every step of a drag. */
 const ADDRESS_DELAY_MS = 200;
 
-export function MatchPage({ id, startAt }: { readonly id: string; readonly startAt: number | undefined }): VNode {
+export function MatchPage({ id, route }: { readonly id: string; readonly route: Route }): VNode {
+  const { room } = route;
   const followed = useMatch(id);
   const referee = useReferee(id);
-  const [shot, setShot] = useState(startAt);
-  const link = linkTo(`match/${id}`, { shot });
-  useEffect(() => {
-    const timer = setTimeout(() => history.replaceState(null, "", link), ADDRESS_DELAY_MS);
+  // Where the slider was moved to counts only until a link is opened, which gives a new route.
+  const [sought, setSought] = useState({ route, shot: route.shot });
+  const { shot } = sought.route === route ? sought : route;
+  const address = linkTo(`match/${id}`, { room, shot });
+  useLayoutEffect(() => {
+    const timer = setTimeout(() => history.replaceState(null, "", address), ADDRESS_DELAY_MS);
     return () => clearTimeout(timer);
-  }, [link]);
+  }, [address]);
 
   const { view, events } = followed;
-  if (!view) return <NoMatchYet {...followed} />;
+  if (!view) return <NoMatchYet {...followed} room={room} />;
   const shown = (shot !== undefined && foldEvents(eventsUntil(events, shot))) || view;
   return (
-    <div class="stack stage">
+    <div class="stack stage replay">
       <Reconnecting when={followed.link === "reconnecting"} />
+      <HeldSeats />
       <Arena view={shown} fleets={view.ended?.fleets ?? referee.fleets} />
+      <Scrubber
+        shots={shotsFired(view)}
+        shot={shot}
+        isLive={!view.ended}
+        onSeek={(to) => setSought({ route, shot: to })}
+      />
       <div class="sides">
         <section class="card stack">
-          <Scrubber shots={summarize(view).shots} shot={shot} isLive={!view.ended} onSeek={setShot} />
+          <Legend />
+          {/* A room's name lets anyone in, so the link to pass on leaves it out. */}
           <input
             class="share"
             readOnly
             aria-label="Link to this moment"
-            value={new URL(link, location.href).href}
+            value={new URL(linkTo(`match/${id}`, { shot }), location.href).href}
             onFocus={(event) => event.currentTarget.select()}
           />
           {!view.ended && referee.control}
         </section>
-        <section class="card stack">
-          <h2>Chat</h2>
+        <section class="card stack chat" aria-label="Chat">
           <ChatLog lines={shown.chat} />
         </section>
       </div>
@@ -50,13 +62,15 @@ export function MatchPage({ id, startAt }: { readonly id: string; readonly start
   );
 }
 
-export function NoMatchYet({ link }: Followed): VNode {
-  if (link !== "not-found")
-    return <Interlude isBusy title={link === "reconnecting" ? "Reconnecting…" : "Loading the match…"} />;
+export function NoMatchYet({ link, refusal, room }: Followed & { readonly room: string | undefined }): VNode {
+  if (!refusal) return <Interlude isBusy title={link === "reconnecting" ? "Reconnecting…" : "Loading the match…"} />;
+  const isMissing = refusal.status === 404;
   return (
-    <Interlude title="No such match">
-      <p class="quiet">The link may be cut short, or the gateway no longer keeps this match.</p>
-      <a class="button" href={linkTo("")}>
+    <Interlude title={isMissing ? "No such match" : "This match cannot be shown"}>
+      <p class="quiet">
+        {isMissing ? "The link may be cut short, or the gateway no longer keeps this match." : refusal.message}
+      </p>
+      <a class="button" href={linkTo("", { room })}>
         See all matches
       </a>
     </Interlude>

@@ -1,36 +1,53 @@
 import { getFleets } from "@battleship/client";
-import { type Fleet, messageOf, type Pair } from "@battleship/core";
+import type { Fleet, Pair } from "@battleship/core";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Ask } from "../parts.tsx";
 import { GATEWAY } from "../route.ts";
+import { tabStore } from "../storage.ts";
+import { usePolled } from "../use-polled.ts";
 
-const TOKEN_KEY = "battleship.admin-token";
+const TOKEN_KEY = "admin-token";
+/** The fleets do not change, but the operator may revoke the token. */
+const POLL_MS = 30_000;
+
+export interface Referee {
+  readonly fleets: Pair<Fleet | null> | undefined;
+  readonly control: VNode;
+}
 
 /** Both fleets, for whoever has the admin token, and the control that asks for it. The tab remembers the token. */
-export function useReferee(match: string): { fleets: Pair<Fleet | null> | undefined; control: VNode } {
-  const [token, setToken] = useState(sessionStorage.getItem(TOKEN_KEY) ?? "");
-  const [answer, setAnswer] = useState<{ match?: string; fleets?: Pair<Fleet | null>; trouble?: string }>({});
+export function useReferee(match: string | undefined): Referee {
+  const [token, setToken] = useState(tabStore.get(TOKEN_KEY));
+  const [isWrong, setWrong] = useState(false);
+  const [tries, setTries] = useState(0);
+  const ask = async (): Promise<Referee["fleets"]> => (token && match ? getFleets(GATEWAY, match, token) : undefined);
+  const { value: fleets, isAway, refusal } = usePolled(ask, POLL_MS, `${match} ${token}`, tries);
+  useEffect(() => tabStore.set(TOKEN_KEY, token), [token]);
   useEffect(() => {
-    sessionStorage.setItem(TOKEN_KEY, token);
-    setAnswer({});
-    if (!token) return;
-    getFleets(GATEWAY, match, token).then(
-      (fleets) => setAnswer({ match, fleets }),
-      (error) => setAnswer({ trouble: error.status === 401 ? "That is not the admin token." : messageOf(error) }),
-    );
-  }, [match, token]);
+    if (refusal?.status !== 401) return;
+    setWrong(true);
+    setToken(undefined);
+  }, [refusal]);
 
-  const fleets = token && answer.match === match ? answer.fleets : undefined;
+  function give(text: string): void {
+    setWrong(false);
+    setToken(text);
+    setTries(tries + 1);
+  }
+
+  const trouble = isAway ? "The gateway is not answering. Trying again…" : refusal?.message;
   const control = fleets ? (
-    <button type="button" onClick={() => setToken("")}>
+    <button type="button" onClick={() => setToken(undefined)}>
       Hide the fleets
     </button>
   ) : (
     <details>
       <summary>Referee's view</summary>
-      <Ask label="Admin token" action="Show both fleets" isSecret onAnswer={(text) => setToken(text.trim())} />
-      <p class="alert">{answer.trouble}</p>
+      <Ask label="Admin token" action="Show both fleets" isSecret onAnswer={give} onInput={() => setWrong(false)} />
+      <p class="alert" role="alert">
+        {isWrong ? "That is not the admin token." : trouble}
+      </p>
     </details>
   );
   return { fleets, control };

@@ -27,10 +27,21 @@ export function Scrubber({ shots, shot, isLive, onSeek }: ScrubberProps): VNode 
     setPlaying(!isPlaying);
   }
 
+  function step(by: number): void {
+    setPlaying(false);
+    seek(at + by);
+  }
+
   return (
-    <div class="row scrubber">
-      <button type="button" disabled={shots === 0} onClick={toggle}>
+    <div class="card row scrubber">
+      <button type="button" class="toggle" disabled={shots === 0} onClick={toggle}>
         {isPlaying ? "Pause" : "Replay"}
+      </button>
+      <button type="button" aria-label="Previous shot" disabled={at === 0} onClick={() => step(-1)}>
+        <span class="arrow back" />
+      </button>
+      <button type="button" aria-label="Next shot" disabled={at === shots} onClick={() => step(1)}>
+        <span class="arrow" />
       </button>
       <input
         type="range"

@@ -6,6 +6,7 @@ import {
   ofPlayer,
   opponentOf,
   type Shot,
+  shownName,
   targetOf,
 } from "@battleship/core";
 import type { SeatView } from "@battleship/hub";
@@ -58,6 +59,6 @@ function statusOf({ players, player, turn, result, held }: SeatState): string {
   const holding = held ? " Your shot is held until your turn." : "";
   if (!players || !player) return `Waiting for an opponent.${holding}`;
   if (result) return `${result.winner === player ? "You win! " : ""}${describeEnding(players, result)}`;
-  const { name } = ofPlayer(players, opponentOf(player));
+  const name = shownName(ofPlayer(players, opponentOf(player)).name);
   return turn === player ? `Your turn against ${name}.` : `Waiting for ${name} to fire.${holding}`;
 }
