@@ -76,6 +76,16 @@ export function list(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, ...text.split(",").map((item) => item.trim())].filter(Boolean);
 }
 
+export const counts = (text: string): number[] => list(text).map(count);
+
+/** For an option that is given several times, with texts that may have commas in them. */
+export const repeated = (text: string, earlier: readonly string[] = []): string[] => [...earlier, filled(text)];
+
+export const player = (text: string): number => expect(integerIn(text, 1, 2), "1 or 2");
+
+/** It may be pasted with the address of its page around it. */
+export const matchId = (text: string): string => /#\/match\/([\w-]+)/.exec(text)?.[1] ?? filled(text).trim();
+
 export function origins(text: string, earlier: readonly string[] = []): string[] {
   return list(text, earlier).map((item) => {
     const url = URL.parse(item);

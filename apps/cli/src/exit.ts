@@ -13,8 +13,12 @@ export function orRefuse<Value>(result: Result<Value>): Value {
 }
 
 /** A `GatewayError` says whether it is a refusal in the same way. */
+export function isRefusal(error: unknown): boolean {
+  return error instanceof Error && "isRefusal" in error && error.isRefusal === true;
+}
+
 export function exitCodeOf(error: unknown): number {
-  return error instanceof Error && "isRefusal" in error && error.isRefusal ? EXIT.refused : EXIT.failed;
+  return isRefusal(error) ? EXIT.refused : EXIT.failed;
 }
 
 /** Ctrl-C, `kill`, a closed terminal, and Ctrl-Break on Windows. */

@@ -21,7 +21,7 @@ export interface JoinOptions extends Venue {
 
 /** Refuses flags that cannot go together, and says what to use. */
 export function checkJoinOptions(options: JoinOptions): void {
-  const { board, server, fire, swap, tcp, games, json, listen } = options;
+  const { board, server, fire, swap, tcp, games, json, listen, entry } = options;
   const hasBoard = board !== undefined;
   const faults: [applies: unknown, cause: string][] = [
     [fire && !server, "--fire says how to call your server, so it needs --server"],
@@ -29,6 +29,7 @@ export function checkJoinOptions(options: JoinOptions): void {
       swap && !(server && hasBoard),
       "--swap changes the copies that your server gets, so it needs --board and --server",
     ],
+    [json && games > 1 && entry === undefined, "--json takes one seat and exits, so leave out --games"],
     [tcp && server && !hasBoard, "a CSE 132 server must be told the fleet, so --server needs --board there"],
     [json && server && hasBoard, "--json exits at once and so can send no copies; give --board or --server alone"],
     [
@@ -36,8 +37,8 @@ export function checkJoinOptions(options: JoinOptions): void {
       "--listen is a port for your client to fire at, and cannot be your server's",
     ],
     [
-      games > 1 && (hasBoard || server),
-      "a match's end publishes its fleets, so --board and --server serve one match; `battleship run --games` deals a new fleet each time",
+      games > 1 && !json && (hasBoard || server),
+      "a match's end publishes its fleets, so --board and --server serve one match; `battleship run`, with --games or --entry, deals a new fleet each time",
     ],
   ];
   const fault = faults.find(([applies]) => applies);

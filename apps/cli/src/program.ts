@@ -1,9 +1,11 @@
 import { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
+import { addAdminCommands } from "./usage/admin.ts";
 import { addBotCommands } from "./usage/bots.ts";
 import { addCheckingCommands } from "./usage/checking.ts";
 import { addDemo } from "./usage/demo.ts";
 import { examples } from "./usage/flags.ts";
+import { addTournamentCommands } from "./usage/instructors.ts";
 import { addOperatorCommands } from "./usage/operators.ts";
 import { addOwnProgramCommands } from "./usage/own-programs.ts";
 import { addPlayerCommands } from "./usage/players.ts";
@@ -20,7 +22,9 @@ export function makeProgram(): Command {
   addOwnProgramCommands(program.commandsGroup("For authors of programs:"));
   addBotCommands(program);
   addCheckingCommands(program);
+  addTournamentCommands(program.commandsGroup("For instructors:"));
   addOperatorCommands(program.commandsGroup("For operators:"));
+  addAdminCommands(program);
   addDemo(program);
   return program.commandsGroup("For everyone:").helpCommand(true);
 }

@@ -1,5 +1,5 @@
 import { targetOf } from "@battleship/core";
-import { describeEnd, type News, resultOf, type Verdict } from "@battleship/sessions";
+import { describeEnd, type News, resultOf, type Venue, type Verdict } from "@battleship/sessions";
 import { EXIT } from "./exit.ts";
 import type { Attempt } from "./strategy.ts";
 import { warn } from "./terminal/text.ts";
@@ -17,11 +17,17 @@ export class Score {
   #sinkings = 0;
   #shots = 0;
   #hasHinted = false;
+  readonly #hint: string;
+
+  constructor({ entry }: Pick<Venue, "entry">) {
+    this.#hint =
+      entry === undefined ? "; on a gateway, --vs density brings one at once" : " whom you still owe a match";
+  }
 
   /** Waits for a match. If none has begun after a moment, it says once how to get one. */
   async awaitMatch<End>(play: (onNews: (news: News) => void) => Promise<End>): Promise<End> {
     const timer = setTimeout(() => {
-      if (!this.#hasHinted) warn("waiting for an opponent; on a gateway, --vs density brings one at once");
+      if (!this.#hasHinted) warn(`waiting for an opponent${this.#hint}`);
       this.#hasHinted = true;
     }, LONG_WAIT_MS);
     return play((news) => news.type === "lobby" || clearTimeout(timer)).finally(() => clearTimeout(timer));

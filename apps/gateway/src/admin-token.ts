@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { accept, type Result, refuse } from "@battleship/core";
 import { isSameSecret, makeSecret } from "@battleship/hub";
 import writeFileAtomic from "write-file-atomic";
-import { ADMIN_TOKEN_FILE } from "./token-file.ts";
+import { ADMIN_TOKEN_FILE } from "./data-folder.ts";
 
 /** The token or the entry code that a request comes with. */
 export function bearerOf({ headers }: IncomingMessage): string | undefined {

@@ -1,5 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import type { Server, Socket } from "node:net";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import {
   accept,
   type Board,
@@ -17,7 +18,7 @@ import {
 } from "@battleship/core";
 import { makeShotPort, type ShotPortOwner } from "@battleship/http/shot-port";
 import { type Answer, refusalAnswer, resultAnswer, type Wording } from "@battleship/http/wire";
-import { type Endpoint, listen, Site } from "@battleship/sockets";
+import { type Endpoint, listen, Site, whenHungUp } from "@battleship/sockets";
 import { GAME_HEADER } from "./game-header.ts";
 import { describeEnd, type News, type Session, WITHDRAWN } from "./session.ts";
 
@@ -27,7 +28,6 @@ interface Game {
   readonly session: Session;
   /** Lets `battleship client` tell one game from the next. */
   readonly id: string;
-  readonly isLast: boolean;
   /** The player's shots, from the answers and the news, whichever comes first. */
   readonly target: Board;
   view?: MatchView;
@@ -42,8 +42,7 @@ export class Door {
   readonly #server: Server;
   readonly #wording: Wording | undefined;
   readonly #changes = new EventEmitter().setMaxListeners(0);
-  /** Resolves when a shot has been told that the last game is over. */
-  readonly toldOfLastEnd: Promise<unknown> = once(this.#changes, "last-end");
+  #isLastGame = false;
   /** The games whose ending no shot has been told of, oldest first. */
   #untold: Game[] = [];
   #latest: Game | undefined;
@@ -68,10 +67,25 @@ export class Door {
   }
 
   /** Shots go to this session from now on. Call it once the fleet is placed. */
-  admit(session: Session, isLast: boolean): void {
-    this.#latest = { session, id: makeGameId(), isLast, target: makeBoard(CLASSIC) };
+  admit(session: Session): void {
+    this.#latest = { session, id: makeGameId(), target: makeBoard(CLASSIC) };
     this.#untold = [...this.#untold.slice(-1), this.#latest];
     this.#changes.emit("game");
+  }
+
+  /** This session failed before its game ended, so there is no ending to tell of. */
+  forget(session: Session): void {
+    this.#untold = this.#untold.filter((game) => game.session !== session);
+  }
+
+  /** No game will follow the latest. Resolves once a shot has been told that it is over. */
+  async lastGame(): Promise<void> {
+    this.#isLastGame = true;
+    if (this.#untold.length > 0) return void (await once(this.#changes, "last-end"));
+    // It has been told already, and a shot that waits for the next game is told once more.
+    this.#untold = this.#latest ? [this.#latest] : [];
+    this.#changes.emit("game");
+    await nextTurn();
   }
 
   /** Keeps the pages current with the latest session's news. */
@@ -91,7 +105,7 @@ export class Door {
     }
     const fired = await game.session.fire(cell, hangUp);
     if (!fired.ok && fired.code === "ended") {
-      if (game.isLast) setImmediate(() => this.#changes.emit("last-end"));
+      if (this.#isLastGame && game === this.#latest) setImmediate(() => this.#changes.emit("last-end"));
       else this.#untold = this.#untold.filter((one) => one !== game);
     }
     if (fired.ok) record(game.target, { ...cell, ...fired.value });
@@ -121,7 +135,7 @@ function record(target: Board, { row, col, result, ship }: Shot): void {
 function hangUpOf(socket: Socket): AbortSignal {
   if (!socket.readable) return AbortSignal.abort();
   const hangUp = new AbortController();
-  socket.on("end", () => hangUp.abort()).on("close", () => hangUp.abort());
+  whenHungUp(socket, () => hangUp.abort());
   return hangUp.signal;
 }
 

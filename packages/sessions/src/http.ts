@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { drawFleet } from "@battleship/boards";
-import { followMatch, GatewayError, openSeat, type Seat, takeSeat } from "@battleship/client";
+import { followMatch, GatewayError, getMatch, openSeat, type Seat, takeSeat } from "@battleship/client";
 import {
   accept,
   type Cell,
@@ -12,8 +12,9 @@ import {
   type MatchView,
   type Player,
   refuse,
+  shotsFired,
 } from "@battleship/core";
-import { concatMap, defer, from, mergeMap, Observable, of, Subject, takeUntil, tap } from "rxjs";
+import { concatMap, defer, filter, from, mergeMap, Observable, of, Subject, takeUntil, tap } from "rxjs";
 import {
   type Fired,
   matchOver,
@@ -28,15 +29,17 @@ import {
 /** A command that is told to stop waits no longer than this for a gateway that does not answer. */
 const LEAVING_MS = 3000;
 
-export function openHttpSession(venue: Venue, remoteBoard?: RemoteBoard): Session {
+export async function openHttpSession(venue: Venue, remoteBoard?: RemoteBoard): Promise<Session> {
   const closed = new Subject<void>();
-  let taking: Promise<Seat> | undefined;
+  let taking = venue.resumes ? sit(venue) : undefined;
+  const heldFleet = (await (await taking)?.state())?.fleet ?? undefined;
   let view: MatchView | undefined;
   const seat = (): Promise<Seat> => taking ?? Promise.reject(new Error("the fleet has not been placed yet"));
   return {
     rules: CLASSIC,
+    heldFleet,
     play(fleet) {
-      taking = sit(venue, fleet, remoteBoard);
+      taking ??= sit(venue, fleet, remoteBoard);
       return from(taking).pipe(
         concatMap((taken) => followSeat(venue, taken)),
         tap((news) => {
@@ -59,9 +62,17 @@ export function openHttpSession(venue: Venue, remoteBoard?: RemoteBoard): Sessio
   };
 }
 
-async function sit({ gateway, name, room, vs, group }: Venue, fleet: Fleet, remote?: RemoteBoard): Promise<Seat> {
-  const keeper = remote ? { server: remote.server } : { board: drawFleet(fleet) };
-  const ticket = await takeSeat(gateway, { name, room, vs, group, attended: true, ...keeper }, remote?.adminToken);
+async function sit(
+  { gateway, name, room, vs, group, entry }: Venue,
+  fleet?: Fleet,
+  remote?: RemoteBoard,
+): Promise<Seat> {
+  const keeper = remote ? { server: remote.server } : { board: fleet && drawFleet(fleet) };
+  const ticket = await takeSeat(
+    gateway,
+    { name, room, vs, group, entry, attended: true, ...keeper },
+    remote?.adminToken,
+  );
   // A gateway behind a proxy may not know its own URL, and the one that has just worked is sure to be right.
   return openSeat({ ...ticket, url: new URL(ticket.url.slice(ticket.url.lastIndexOf("seats/")), gateway).href });
 }
@@ -91,7 +102,7 @@ async function fireFrom(seat: Seat, cell: Cell, hangUp?: AbortSignal): Promise<F
 }
 
 /** The room's chat while the seat waits, and then its match. */
-function followSeat({ gateway, onNotice }: Venue, seat: Seat): Observable<News> {
+function followSeat({ gateway, entry, onNotice }: Venue, seat: Seat): Observable<News> {
   return new Observable<News>((subscriber) => {
     const waiting = new AbortController();
     let heard: string[] = [];
@@ -106,9 +117,15 @@ function followSeat({ gateway, onNotice }: Venue, seat: Seat): Observable<News> 
       isLost = !isLost;
       onNotice?.(isLost ? "The gateway's feed cannot be reached. Trying again…" : "The gateway is back.");
     };
-    from(paired)
-      .pipe(concatMap(({ match, player }) => asNews(followMatch(gateway, match, { onStatus }), player)))
-      .subscribe(subscriber);
+    // A match that is taken up is told from its start, but the turns that are past must not be played again.
+    const shotsBefore = async (match: string): Promise<number> =>
+      entry !== undefined && seat.match ? (await getMatch(gateway, match)).shots : 0;
+    const begun = paired.then(async (pairing) => ({ ...pairing, shots: await shotsBefore(pairing.match) }));
+    const newsOf = ({ match, player, shots }: Awaited<typeof begun>): Observable<News> =>
+      asNews(followMatch(gateway, match, { onStatus }), player).pipe(
+        filter((news) => news.type !== "turn" || shotsFired(news.view) >= shots),
+      );
+    from(begun).pipe(concatMap(newsOf)).subscribe(subscriber);
     return () => waiting.abort();
   });
 }

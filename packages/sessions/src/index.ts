@@ -1,3 +1,4 @@
+export { askEntry } from "./entry.ts";
 export { asNews } from "./http.ts";
 export { type Played, type Playing, playMatch, resultOf, type Verdict } from "./match.ts";
 export { openSession } from "./open.ts";

@@ -29,6 +29,10 @@ export interface Venue {
   readonly vs?: string | undefined;
   /** On a gateway, players who share this text never meet. */
   readonly group?: string | undefined;
+  /** A tournament's entry code. `name` is then only what this player is called on its own screen. */
+  readonly entry?: string | undefined;
+  /** Whether the entrant is in a match already, which a session over HTTP then takes up. */
+  readonly resumes?: boolean | undefined;
   /** Told, in a sentence, why nothing is happening: a silent server, a lost connection. */
   onNotice?(text: string): void;
 }
@@ -51,6 +55,8 @@ export type Fired = Result<Outcome, (typeof SHOT_REFUSALS)[number]>;
 /** One player's way through one match. */
 export interface Session {
   readonly rules: Rules;
+  /** The fleet of a match that this session has taken up. `play` then ignores the one that it is given. */
+  readonly heldFleet?: Fleet | undefined;
   /** Places the fleet. The news completes when the server has no more to say, with or without an ending. */
   play(fleet: Fleet): Observable<News>;
   /** After `play`: resolves once there is a seat, with its secret URL if it has one. */

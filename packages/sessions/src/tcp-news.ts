@@ -14,7 +14,7 @@ import {
   startMatch,
   targetOf,
 } from "@battleship/core";
-import type { Fires, ServerMessage, Welcome } from "@battleship/tcp/wire";
+import { CLOSING, type Fires, type ServerMessage, type Welcome } from "@battleship/tcp/wire";
 import { concat, defer, mergeMap, type Observable } from "rxjs";
 import { readEndingNotice } from "./ending-notice.ts";
 import { type News, TurnedAway } from "./session.ts";
@@ -24,6 +24,8 @@ export interface Listener {
   readonly name?: string | undefined;
   /** Stands in for the server's config, where the same ships are listed in another order. */
   readonly rules?: Rules | undefined;
+  /** An entrant plays on after a lost connection, but must stop if its seat is taken away, so both are errors. */
+  readonly isEntrant?: boolean;
   /** Whether it was the player who closed, which on a gateway loses the match. */
   hasLeft?(): boolean;
 }
@@ -74,10 +76,13 @@ export function asTcpNews(messages: Observable<ServerMessage>, listener: Listene
 
   /** A gateway tells of a forfeit in a chat line, just before it closes. */
   function hearClose(): News[] {
+    const lastWords = last?.tag === "broadcast" && last.from === GATEWAY_NAME ? last.text : "";
+    if (listener.isEntrant && !view?.ended && lastWords.startsWith(CLOSING))
+      throw new TurnedAway(lastWords.slice(CLOSING.length));
+    if (listener.isEntrant && !view && !listener.hasLeft?.()) throw new Error("the gateway closed the connection");
     if (!view || view.ended || !me || welcome.server !== GATEWAY_NAME) return [];
     if (listener.hasLeft?.()) return [end(view, { winner: opponentOf(me), reason: "disconnected", detail: "" })];
-    if (last?.tag !== "broadcast" || last.from !== GATEWAY_NAME) return [];
-    const notice = readEndingNotice(last.text, view, me);
+    const notice = readEndingNotice(lastWords, view, me);
     if (!notice) return [];
     view = { ...view, players: contestants(notice.names) };
     return [end(view, notice.ending)];

@@ -35,11 +35,12 @@ export async function readHello(socket: Socket, signal: AbortSignal): Promise<He
 export function relayTcpClient(socket: Socket, hello: Hello, server: Endpoint, venue: Venue): Observable<News> {
   const name = venue.name ?? hello.name;
   const password = passwordFor(venue.password === DEFAULT_PASSWORD ? { ...venue, password: hello.password } : venue);
-  return defer(() => connectTcp(server, { ...hello, name, password }, socket)).pipe(
+  return defer(() => connectTcp(server, { ...hello, name: venue.entry ?? name, password }, socket)).pipe(
     mergeMap((client) => {
       if (!client.ok) throw new TurnedAway(client.message);
       const { messages, welcome, close } = client.value;
-      return asTcpNews(messages, { welcome, name, hasLeft: () => !socket.readable }).pipe(finalize(close));
+      const isEntrant = venue.entry !== undefined;
+      return asTcpNews(messages, { welcome, name, isEntrant, hasLeft: () => !socket.readable }).pipe(finalize(close));
     }),
   );
 }

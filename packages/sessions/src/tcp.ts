@@ -11,15 +11,20 @@ const SILENCE_MS = 3000;
 const NO_NAME = "anonymous";
 
 /** The password is the one free field in the hello, so it carries a gateway's options. */
-export function passwordFor({ password, room, vs, group }: Venue): string {
-  const options = new URLSearchParams({ ...(room && { room }), ...(vs && { vs }), ...(group && { group }) }).toString();
+export function passwordFor({ password, room, vs, group }: Venue, more: Record<string, string> = {}): string {
+  const options = new URLSearchParams({
+    ...(room && { room }),
+    ...(vs && { vs }),
+    ...(group && { group }),
+    ...more,
+  }).toString();
   return options ? `${password}${password.includes("?") ? "&" : "?"}${options}` : password;
 }
 
 async function connect(server: Endpoint, venue: Venue, role: Hello["role"]): Promise<TcpClient> {
   const notice = `${authorityOf(server)} has sent no welcome yet. Some servers wait for two players; otherwise, check the port.`;
   const silence = setTimeout(() => venue.onNotice?.(notice), SILENCE_MS).unref();
-  const hello = { name: venue.name ?? NO_NAME, password: passwordFor(venue), role };
+  const hello = { name: venue.entry ?? venue.name ?? NO_NAME, password: passwordFor(venue), role };
   const client = await connectTcp(server, hello).finally(() => clearTimeout(silence));
   if (client.ok) return client.value;
   throw new TurnedAway(client.message);
@@ -58,6 +63,7 @@ export async function openTcpSession(server: Endpoint, venue: Venue): Promise<Se
         welcome: client.welcome,
         name: venue.name ?? NO_NAME,
         rules,
+        isEntrant: venue.entry !== undefined,
         hasLeft: () => hasLeft,
       }).pipe(
         tap((news) => holder.hear(news)),

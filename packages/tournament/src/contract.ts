@@ -120,6 +120,8 @@ export interface EntryState {
   readonly of: number;
   readonly presence: Presence;
   readonly withdrawn: boolean;
+  /** Whether the gateway is about to restart, and gives no new seat until it has. */
+  readonly draining: boolean;
 }
 
 /** Whether an entrant should take a seat: it owes a match, or may come to owe one when the tournament starts. */

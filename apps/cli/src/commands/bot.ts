@@ -2,7 +2,15 @@ import { randomUUID } from "node:crypto";
 import { randomFleet, seededRandom } from "@battleship/core";
 import type { Venue } from "@battleship/sessions";
 import { Score } from "../score.ts";
-import { drawSeed, openStrategy, playByStrategy, publicNameOf, type StrategyOptions } from "../strategy.ts";
+import { type Game, playSeries } from "../series.ts";
+import {
+  type Attempt,
+  drawSeed,
+  openStrategy,
+  playByStrategy,
+  publicNameOf,
+  type StrategyOptions,
+} from "../strategy.ts";
 import { say, warn } from "../terminal/text.ts";
 import { type OpenSession, withSessions } from "../with-sessions.ts";
 
@@ -24,7 +32,7 @@ export async function runBot(options: BotOptions): Promise<void> {
     group: parallel > 1 && !options.vs ? randomUUID() : undefined,
     onNotice: warn,
   };
-  const score = new Score();
+  const score = new Score(options);
   const seeds = seededRandom(seed);
   let begun = 0;
   if (options.seed !== undefined && options.vs)
@@ -33,25 +41,33 @@ export async function runBot(options: BotOptions): Promise<void> {
   async function playOn(open: OpenSession, stopped: AbortSignal): Promise<void> {
     // Each seat has a strategy of its own, so that what one remembers between shots is about one game.
     const strategy = openStrategy(options.strategy, options);
-    while (begun < games && !stopped.aborted) {
-      const game = ++begun;
+    async function play(game: Game): Promise<Attempt | undefined> {
+      // Parallel seats share the games out between them.
+      if (++begun > games) return undefined;
+      const label = parallel > 1 ? `Game ${begun} of ${games}` : game.label;
       const [fleetSeed, shotSeed] = [drawSeed(seeds), drawSeed(seeds)];
       const choose = await strategy.newGame(shotSeed);
-      const session = await open(venue);
+      const session = await open(game.venue);
       const fleet = randomFleet(session.rules, seededRandom(fleetSeed));
       const played = await score.awaitMatch((onNews) =>
         playByStrategy(session, choose, seededRandom(shotSeed), { paceMs: pace, fleet, onNews }),
       );
-      if (!stopped.aborted) say(`Game ${game} of ${games}: ${score.add(played)}`);
+      if (!stopped.aborted) say(`${label}: ${score.add(played)}`);
+      return played;
     }
+    await playSeries({ venue, games, stopped, tell: say, play });
     strategy.stop();
   }
+
+  if (options.seed !== undefined && options.entry !== undefined)
+    warn("a match's end publishes its fleets, so do not give an entry the same --seed twice");
 
   try {
     await withSessions(async (open, stopped) => {
       await Promise.all(Array.from({ length: parallel }, () => playOn(open, stopped)));
     });
   } finally {
-    if (score.summary) say(`${score.summary}; seed ${seed}.`);
+    // An entrant has been told its place instead.
+    if (score.summary && options.entry === undefined) say(`${score.summary}; seed ${seed}.`);
   }
 }

@@ -19,6 +19,7 @@ import { Door } from "@battleship/sessions/door";
 import { orRefuse } from "../exit.ts";
 import { checkJoinOptions, type JoinOptions, remoteBoardOf, wordingOf } from "../join-options.ts";
 import { Score } from "../score.ts";
+import { type Game, playSeries } from "../series.ts";
 import { SeatStory } from "../terminal/seat-story.ts";
 import { say, warn } from "../terminal/text.ts";
 import { withSessions } from "../with-sessions.ts";
@@ -36,10 +37,13 @@ export async function runJoin(options: JoinOptions): Promise<void> {
   const port = await door.listen(listen);
   const host = ["0.0.0.0", "::"].includes(listen.host) ? "127.0.0.1" : listen.host;
   const copies = ownFleet && copiesFor(options, ownFleet);
-  const score = new Score();
+  const score = new Score(options);
   let session: Session | undefined;
+  let hasGreeted = false;
+  let lastShot: Promise<void> | undefined;
 
   function greet(): void {
+    hasGreeted = true;
     say(`Fire with your own client at host ${host}, port ${port}. For example: battleship client ${host} ${port} 5 7`);
     say("A line that you type here is chat. Ctrl-C resigns.");
     createInterface({ input: process.stdin })
@@ -47,52 +51,70 @@ export async function runJoin(options: JoinOptions): Promise<void> {
       .on("line", (line) => line.trim() && session?.say(line).catch((error) => warn(`not said: ${messageOf(error)}`)));
   }
 
-  async function sumUp(played: Played, game: number): Promise<void> {
+  async function sumUp(played: Played, { label, number }: Game): Promise<void> {
     const line = score.add(played);
-    if (games > 1) say(`Game ${game} of ${games}: ${line}`);
+    if (games > 1) say(`${label}: ${line}`);
     else if (!played.view?.ended) say(describeEnd(played.view));
-    if (game < games) return;
+    if (number < games) return;
     if (games > 1) say(`${score.summary}.`);
-    const lastShot = within(LINGER_MS, door.toldOfLastEnd);
+    const told = lastShot && within(LINGER_MS, lastShot);
     if (copies) await within(LINGER_MS, copies.settled()).then(() => say(describeTally(copies.tally)));
-    await lastShot;
+    await told;
   }
 
-  async function play(current: Session, game: number, stopped: AbortSignal): Promise<void> {
+  async function play(current: Session, game: Game, stopped: AbortSignal): Promise<Played> {
     requireClassic(current);
-    const fleet = ownFleet ?? randomFleet(CLASSIC, Math.random);
+    const fleet = current.heldFleet ?? ownFleet ?? randomFleet(CLASSIC, Math.random);
     const story = new SeatStory();
+    const isLast = game.number === games;
     let summing: Promise<void> | undefined;
     const onNews = (news: News): void => {
       door.hear(news);
       story.tell(news);
       const shot = shotAtMe(news);
-      if (shot) copies?.add(shot);
+      if (shot && !current.heldFleet) copies?.add(shot);
       if (news.type === "event" && isEnding(news) && !stopped.aborted) summing = sumUp(news, game);
     };
-    const playing = playMatch(current, { fleet, onNews, lingerMs: game === games ? LINGER_MS : 0 });
-    door.admit(current, game === games);
+    const playing = playMatch(current, { fleet, onNews, lingerMs: isLast ? LINGER_MS : 0 });
+    door.admit(current);
+    if (isLast) lastShot = door.lastGame();
     const seated = current.seated().then((url) => {
-      if (game === 1) greet();
+      if (!hasGreeted) greet();
       story.begin(url, fleet);
     });
-    const [played] = await Promise.all([playing, seated]);
+    const [played] = await Promise.all([playing, seated]).catch((error) => {
+      door.forget(current);
+      throw error;
+    });
     if (!stopped.aborted) await (summing ?? sumUp(played, game));
+    return played;
   }
 
   await withSessions(async (open, stopped) => {
-    for (let game = 1; game <= games && !stopped.aborted; game++) {
-      session = await open({ ...options, onNotice: say }, remoteBoardOf(options));
-      await play(session, game, stopped);
-    }
+    const playNext = async (game: Game): Promise<Played> => {
+      session = await open(game.venue, remoteBoardOf(options));
+      return play(session, game, stopped);
+    };
+    await playSeries({ venue: { ...options, onNotice: say }, games, stopped, tell: say, play: playNext });
+    // Only now is an entrant's last match known to have been the last.
+    if (!lastShot) await within(LINGER_MS, door.lastGame());
   });
 }
 
 /** It exits at once, so the port must be the gateway's. */
 async function printSeat(options: JoinOptions, fleet: Fleet | undefined): Promise<void> {
-  const { gateway, name, room, vs } = options;
+  const { gateway, name, room, vs, entry } = options;
   const { server, adminToken } = remoteBoardOf(options) ?? {};
-  const wanted = { name, room, vs, port: true, board: fleet && drawFleet(fleet), server, reply: wordingOf(options) };
+  const wanted = {
+    name,
+    room,
+    vs,
+    entry,
+    port: true,
+    board: fleet && drawFleet(fleet),
+    server,
+    reply: wordingOf(options),
+  };
   const { url, port, match, player } = await takeSeat(gateway, wanted, adminToken);
   say(JSON.stringify({ url, host: hostOf(gateway), port, match, player }));
 }

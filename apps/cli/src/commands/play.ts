@@ -1,32 +1,39 @@
 import { type Cell, checkTarget, type Fleet, type MatchView, messageOf, type Player, targetOf } from "@battleship/core";
-import { isEnding, type News, type Session, untilEnded, type Venue } from "@battleship/sessions";
+import { isEnding, type News, type Played, type Session, untilEnded, type Venue } from "@battleship/sessions";
+import { type Game, playSeries } from "../series.ts";
 import { drawMatch } from "../terminal/boards.ts";
 import { placeFleet } from "../terminal/placing.ts";
 import { Screen } from "../terminal/screen.ts";
 import { tellChat, tellEvent } from "../terminal/story.ts";
 import { parseTyped, TYPING_HELP } from "../terminal/typed.ts";
+import { TypedLines } from "../terminal/typed-lines.ts";
 import { withVenue } from "../venue.ts";
-import { withSessions } from "../with-sessions.ts";
+import { type OpenSession, withSessions } from "../with-sessions.ts";
 
-export function runPlay(options: Venue, hasAddress: boolean): Promise<void> {
+export function runPlay(options: Venue & { readonly games?: number }, hasAddress: boolean): Promise<void> {
   const screen = new Screen();
-  const wanted = { ...options, name: options.name ?? "terminal player", onNotice: (text: string) => screen.log(text) };
-  return withVenue(
-    wanted,
-    hasAddress,
-    (line) => screen.heading(line),
-    (venue) =>
-      withSessions(async (open) => {
-        const session = await open(venue);
-        const lines = screen.listen()[Symbol.asyncIterator]();
-        const fleet = await placeFleet(screen, lines, session.rules);
-        if (fleet) await battle(session, screen, lines, fleet);
-      }).finally(() => screen.close()),
-  );
+  const tell = (line: string): void => screen.log(line);
+  const wanted = { ...options, name: options.name ?? "terminal player", onNotice: tell };
+  let typing: TypedLines | undefined;
+
+  async function playOne(open: OpenSession, { venue, label }: Game): Promise<Played | undefined> {
+    if (venue.entry !== undefined) screen.heading(label);
+    const session = await open(venue);
+    typing ??= new TypedLines(screen.listen());
+    const fleet = session.heldFleet ?? (await placeFleet(screen, typing, session.rules));
+    return fleet && battle(session, screen, typing, fleet).finally(() => session.close());
+  }
+
+  const playAll = (venue: Venue): Promise<void> =>
+    withSessions((open, stopped) =>
+      playSeries({ venue, games: options.games ?? 1, stopped, tell, play: (game) => playOne(open, game) }),
+    ).finally(() => screen.close());
+  return withVenue(wanted, hasAddress, (line) => screen.heading(line), playAll);
 }
 
-/** Resolves when the match is over or the player has quit. */
-function battle(session: Session, screen: Screen, lines: AsyncIterableIterator<string>, fleet: Fleet): Promise<void> {
+/** Gives how the match went, or nothing if the player has quit. */
+function battle(session: Session, screen: Screen, lines: TypedLines, fleet: Fleet): Promise<Played | undefined> {
+  let played: Played = {};
   /** Present while it is this player's turn and they have not fired. */
   let turn: { view: MatchView; me: Player } | undefined;
   let onTurn = (): void => {};
@@ -39,6 +46,7 @@ function battle(session: Session, screen: Screen, lines: AsyncIterableIterator<s
     }
     const { view, me = 1 } = news;
     const isMine = news.type === "turn" && view.turn === me;
+    played = { view, me };
     isOver = isEnding(news);
     screen.show(() => drawMatch(view, { player: me, fleet }), isMine || isOver);
     if (news.type === "event") screen.log(tellEvent(news.event, view, me));
@@ -68,7 +76,7 @@ function battle(session: Session, screen: Screen, lines: AsyncIterableIterator<s
   }
 
   async function obey(): Promise<void> {
-    for await (const line of lines) {
+    for (let line = await lines.next(); line !== undefined; line = await lines.next()) {
       const typed = parseTyped(line);
       if (typed.kind === "quit") return;
       if (typed.kind === "fire") await fire(typed.cell);
@@ -82,6 +90,10 @@ function battle(session: Session, screen: Screen, lines: AsyncIterableIterator<s
 
   screen.status("Waiting for an opponent. Ctrl-C leaves.");
   const news = untilEnded(session.play(fleet));
-  const heard = news.forEach(hear).then(() => (isOver ? undefined : screen.log("The server closed the connection.")));
-  return Promise.race([heard, obey().then(() => (isOver ? undefined : screen.log("You left the match.")))]);
+  const heard = news.forEach(hear).then(() => {
+    if (!isOver) screen.log("The server closed the connection.");
+    return played;
+  });
+  const left = obey().then(() => (isOver ? played : void screen.log("You left the match.")));
+  return Promise.race([heard, left]);
 }

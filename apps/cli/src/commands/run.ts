@@ -1,13 +1,14 @@
 import { basename, resolve } from "node:path";
 import { type Description, findPrograms, openProject, type Project, type Verdicts } from "@battleship/programs";
-import type { Venue, Verdict } from "@battleship/sessions";
+import type { News, Venue, Verdict } from "@battleship/sessions";
 import { EXIT, interrupted, orRefuse, Refused } from "../exit.ts";
 import { byHand, byStrategy } from "../run/aiming.ts";
-import type { Entrant, Table } from "../run/entrant.ts";
+import type { Entrant } from "../run/entrant.ts";
 import { onOwnServer } from "../run/own-tcp-server.ts";
 import { pairEntrant } from "../run/pair-entrant.ts";
 import { tcpClientEntrant } from "../run/tcp-client-entrant.ts";
 import { Score, verdictOf } from "../score.ts";
+import { type Game, playSeries } from "../series.ts";
 import { type Attempt, openStrategy, type StrategyOptions } from "../strategy.ts";
 import { tellNews } from "../terminal/story.ts";
 import { say, sayLines, warn } from "../terminal/text.ts";
@@ -89,31 +90,35 @@ async function build(folder: string, description: Description, timeoutMs: number
 }
 
 function playGames(entrant: Entrant, venue: Venue, { games, manual }: RunOptions, report: Report): Promise<void> {
-  const score = new Score();
+  const score = new Score(venue);
+
+  function tell(news: News): void {
+    const isChat = news.type === "lobby" || (news.type === "event" && news.event.type === "chat");
+    const line = news.type !== "turn" && (games === 1 || manual || isChat) && tellNews(news);
+    if (line) say(line);
+  }
+
   return withSessions(async (open, stopped) => {
-    for (let game = 1; game <= games && !stopped.aborted; game++) {
-      const play = (heard: Table["onNews"]): Promise<Attempt | undefined> => {
-        const onNews: Table["onNews"] = (news) => {
+    async function play({ label, venue }: Game): Promise<Attempt | undefined> {
+      const played = await score.awaitMatch((heard) => {
+        const onNews = (news: News): void => {
           heard(news);
-          const isTold =
-            news.type !== "turn" && (games === 1 || manual || news.type === "lobby" || news.event.type === "chat");
-          const line = isTold && tellNews(news);
-          if (line) say(line);
+          tell(news);
         };
         return entrant.play({ venue, open, stopped, onNews });
-      };
-      const played = await score.awaitMatch(play);
-      if (stopped.aborted) return;
+      });
+      if (stopped.aborted) return undefined;
       if (!played) {
-        say(`Game ${game} of ${games} was not played.`);
+        say(`${label} was not played.`);
         process.exitCode = EXIT.refused;
-        break;
+        return undefined;
       }
       report.games.push({ match: played.view?.id || null, result: verdictOf(played) });
-      say(`Game ${game} of ${games}: ${score.add(played)}`);
-      if (!played.view || entrant.hasQuit?.()) break;
+      say(`${label}: ${score.add(played)}`);
+      return played.view && !entrant.hasQuit?.() ? played : undefined;
     }
-    if (games > 1 && score.summary) say(`${score.summary}.`);
+    await playSeries({ venue, games, stopped, tell: say, play });
+    if (games > 1 && score.summary && venue.entry === undefined && !stopped.aborted) say(`${score.summary}.`);
   });
 }
 

@@ -6,6 +6,7 @@ import { drawSeed } from "../strategy.ts";
 import { drawPanels } from "../terminal/boards.ts";
 import { say, warn } from "../terminal/text.ts";
 import { parseTyped, TYPING_HELP } from "../terminal/typed.ts";
+import { TypedLines } from "../terminal/typed-lines.ts";
 
 export interface Turn {
   readonly session: Session;
@@ -35,13 +36,9 @@ export function byStrategy(strategy: Strategist): Aiming {
 }
 
 export function byHand(): Aiming {
-  const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
-  let next: Promise<IteratorResult<string>> | undefined;
-  let latest: Turn | undefined;
+  const lines = new TypedLines(createInterface({ input: process.stdin }));
 
-  async function pick(turn: Turn): Promise<Cell | undefined> {
-    const { session, fleet, own, target } = turn;
-    latest = turn;
+  async function pick({ session, fleet, own, target }: Turn): Promise<Cell | undefined> {
     const panels = drawPanels([
       { title: "Your fleet", board: own, fleet },
       { title: "Your shots", board: target },
@@ -49,12 +46,8 @@ export function byHand(): Aiming {
     process.stdout.write(`${panels.join("\n")}\n`);
     say(`Your turn. ${TYPING_HELP}`);
     while (true) {
-      // A match can end while its question is open. The line that is typed next then belongs to the next match.
-      next ??= lines.next();
-      const { done, value } = await next;
-      if (latest !== turn) return undefined;
-      next = undefined;
-      const typed = done ? ({ kind: "quit" } as const) : parseTyped(value);
+      const line = await lines.next();
+      const typed = line === undefined ? ({ kind: "quit" } as const) : parseTyped(line);
       if (typed.kind === "quit") return undefined;
       if (typed.kind === "say") await session.say(typed.text).catch((error) => warn(`not said: ${messageOf(error)}`));
       else if (typed.kind !== "fire") say(TYPING_HELP);

@@ -16,7 +16,7 @@ export async function pairEntrant(project: Project, aiming: Aiming): Promise<Ent
 
   async function playWith(session: Session, game: PairGame | undefined, pick: Picker, table: Table): Promise<Attempt> {
     if (game) requireClassic(session);
-    const fleet = game?.fleet ?? randomFleet(session.rules, Math.random);
+    const fleet = session.heldFleet ?? game?.fleet ?? randomFleet(session.rules, Math.random);
     let own = makeBoard(CLASSIC);
     let isOver = false;
 
@@ -24,7 +24,8 @@ export async function pairEntrant(project: Project, aiming: Aiming): Promise<Ent
       table.onNews(news);
       if (news.type !== "lobby" && news.me) own = ofPlayer(news.view.boards, news.me);
       const shot = shotAtMe(news);
-      if (shot) game?.copy(shot);
+      // The server was dealt another fleet than that of a match that is taken up.
+      if (shot && !session.heldFleet) game?.copy(shot);
     }
 
     async function takeTurn(target: Board): Promise<void> {

@@ -12,15 +12,12 @@ import {
 } from "@battleship/core";
 import { drawPanels } from "./boards.ts";
 import type { Screen } from "./screen.ts";
+import type { TypedLines } from "./typed-lines.ts";
 
 const MOVE = /^(\w+)[\s,]+(\d+)[\s,]+(\d+)[\s,]*([hv])?$/i;
 
 /** Lets the player shuffle and move ships until they are content. Gives nothing if the input ends first. */
-export async function placeFleet(
-  screen: Screen,
-  lines: AsyncIterator<string>,
-  rules: Rules,
-): Promise<Fleet | undefined> {
+export async function placeFleet(screen: Screen, lines: TypedLines, rules: Rules): Promise<Fleet | undefined> {
   const names = rules.ships.map((_, ship) => (isClassic(rules) && CLASSIC_SHIPS[ship]?.letter) || `${ship + 1}`);
   const legend = `Ships and lengths: ${names.map((name, ship) => `${name}=${rules.ships[ship]}`).join(" ")}`;
   let fleet = randomFleet(rules, Math.random);
@@ -28,9 +25,8 @@ export async function placeFleet(
     const drawn = drawPanels([{ title: "Your fleet", board: makeBoard(rules), fleet }]);
     screen.show(() => [...drawn, "", legend], true);
     screen.status(`Enter starts · "s" shuffles · "${names[0]} 2 3 v" puts that ship at x 2, y 3, vertical (or h)`);
-    const { done, value } = await lines.next();
-    if (done) return undefined;
-    const typed = value.trim();
+    const typed = (await lines.next())?.trim();
+    if (typed === undefined) return undefined;
     if (/^(ok|y|yes|start)?$/i.test(typed)) return fleet;
     if (/^(q|quit)$/i.test(typed)) return undefined;
     const moved = /^s(huffle)?$/i.test(typed)

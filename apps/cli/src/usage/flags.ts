@@ -1,3 +1,4 @@
+import { DEFAULT_DATA_FOLDER } from "@battleship/gateway/data-folder";
 import { SHAPE_NAMES } from "@battleship/http/shapes";
 import { DEFAULT_PASSWORD } from "@battleship/tcp/defaults";
 import { type Command, Option } from "commander";
@@ -38,10 +39,20 @@ export function venueCommand(program: Command, name: string, description: string
 
 /** As `venueCommand`, for one that takes a seat. */
 export function playerCommand(program: Command, name: string, description: string): Command {
-  return venueCommand(program, name, description).option(
-    "--vs <strategy>",
-    "play the gateway's bot: random, hunt or density",
-  );
+  const entry = setting("--entry <code>", "play all that this entrant of a tournament owes", arg.filled);
+  return venueCommand(program, name, description)
+    .option("--vs <strategy>", "play the gateway's bot: random, hunt or density")
+    .addOption(entry.conflicts(["room", "vs", "parallel"]).implies({ games: Number.POSITIVE_INFINITY }));
+}
+
+/** A command that needs the admin token. */
+export function adminCommand(parent: Command, name: string, description: string): Command {
+  return parent
+    .command(name)
+    .description(description)
+    .addOption(gatewayOption())
+    .addOption(setting("--admin-token <text>", "the gateway's; else it is read from its data folder", arg.filled))
+    .addOption(setting("--data <folder>", `that folder, if it is not ${DEFAULT_DATA_FOLDER}`, arg.filled));
 }
 
 export function gamesOption(): Option {
@@ -60,9 +71,10 @@ export function moveTimeoutOption(): Option {
     .default(10);
 }
 
-/** Whether the command line itself says where to play. */
+/** Whether the command line itself says where to play, or has a code that only a running gateway can know. */
 export function hasAddress(command: Command): boolean {
-  return command.getOptionValue("tcp") !== undefined || command.getOptionValueSource("gateway") === "cli";
+  const { tcp, entry } = command.opts();
+  return tcp !== undefined || entry !== undefined || command.getOptionValueSource("gateway") === "cli";
 }
 
 export function fireOption(): Option {

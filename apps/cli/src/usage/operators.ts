@@ -1,3 +1,4 @@
+import { DEFAULT_DATA_FOLDER } from "@battleship/gateway/data-folder";
 import { DEFAULT_LIMITS } from "@battleship/hub/limits";
 import { DEFAULT_PASSWORD } from "@battleship/tcp/defaults";
 import type { Command } from "commander";
@@ -14,7 +15,7 @@ export function addOperatorCommands(program: Command): void {
     .addOption(setting("--http-host <address>", "where the HTTP port listens, if not on --host", arg.filled))
     .addOption(setting("--tcp-port <port>", "for CSE 132 clients; 0 picks a free port", arg.portOrAny, 3001))
     .addOption(setting("--http-port <port>", "for 10×10 clients, the page, the API and the feed", arg.portOrAny, 8080))
-    .addOption(setting("--data <folder>", "where matches are kept", arg.filled, "./battleship-data"))
+    .addOption(setting("--data <folder>", "where matches are kept", arg.filled, DEFAULT_DATA_FOLDER))
     .addOption(setting("--password <text>", "of the CSE 132 hello", String, DEFAULT_PASSWORD))
     .addOption(
       setting("--admin-token <text>", "for tournament and admin; else made once and kept in --data", arg.filled),

@@ -82,7 +82,6 @@ function addJoin(program: Command): void {
       new Option("--json", "ask the gateway for a seat port, print the seat and exit").conflicts([
         "tcp",
         "listen",
-        "games",
         "swap",
       ]),
     )

@@ -132,6 +132,7 @@ export const ANSWERS = {
     status: z.enum(STATUSES),
     ...record,
     of: z.int(),
+    draining: z.boolean(),
   }) satisfies z.ZodType<EntryState>,
   Codes: z.strictObject({
     id: z.string(),

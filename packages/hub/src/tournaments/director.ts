@@ -97,7 +97,20 @@ export class Director implements TournamentViews {
       this.record.placeOf(entrant),
       this.pairing.presenceOf(entrant),
     ];
-    return { tournament, title, status, name, owed, won, lost, place, of, presence, withdrawn };
+    return {
+      tournament,
+      title,
+      status,
+      name,
+      owed,
+      won,
+      lost,
+      place,
+      of,
+      presence,
+      withdrawn,
+      draining: this.#host.isDraining,
+    };
   }
 
   #standings(): Standing[] {

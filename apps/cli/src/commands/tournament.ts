@@ -1,0 +1,143 @@
+import {
+  GatewayError,
+  getResults,
+  getTournament,
+  type ResultPage,
+  type TournamentAdmin,
+  type TournamentSummary,
+} from "@battleship/client";
+import { readText } from "@battleship/files";
+import { nameKey, type RosterLine } from "@battleship/tournament";
+import { parseRoster } from "@battleship/tournament/roster";
+import { type AdminOptions, adminFor } from "../admin-access.ts";
+import { Refused } from "../exit.ts";
+import { sayColumns } from "../terminal/columns.ts";
+import { say, warn } from "../terminal/text.ts";
+import { counted } from "../terminal/words.ts";
+import { sayTournaments } from "../tournament/list.ts";
+import { codeSheet, gradeSheet, matchSheet, noteOn } from "../tournament/sheets.ts";
+
+interface RosterOptions extends AdminOptions {
+  readonly roster?: string;
+  readonly nameColumn?: readonly string[];
+  readonly bots?: readonly string[];
+  readonly details?: boolean;
+}
+
+interface PlanOptions extends RosterOptions {
+  readonly games: number;
+  readonly turnTimeout?: number;
+}
+
+const print = (text: string): void => void process.stdout.write(text);
+const matches = (count: number): string => counted(count, "match", "matches");
+const pageOf = ({ gateway }: AdminOptions, id: string): string => `${gateway.href}#/tournament/${id}`;
+
+function readRoster({ roster: path, nameColumn }: RosterOptions): RosterLine[] {
+  if (path === undefined) return [];
+  const text = readText(path);
+  const roster = text.ok ? parseRoster(text.value, nameColumn) : text;
+  if (roster.ok) return roster.value;
+  const isWorkbook = /\.(xlsx?|ods|numbers)$/i.test(path);
+  throw new Refused(`${path}: ${isWorkbook ? 'a roster is text; save this as "CSV UTF-8"' : roster.message}`);
+}
+
+/** Finds a tournament by its name or its id. */
+async function find(wanted: string, options: AdminOptions): Promise<TournamentSummary & TournamentAdmin> {
+  const admin = adminFor(options);
+  const all = await admin.listTournaments();
+  const found = all.find(({ id }) => id === wanted) ?? all.find(({ name }) => nameKey(name) === nameKey(wanted));
+  if (found) return { ...found, ...admin.tournament(found.id) };
+  const newest = all.slice(-5).map(({ name }) => name);
+  throw new Refused(`there is no tournament ${wanted}${all.length > 0 ? `; the newest are ${newest.join(", ")}` : ""}`);
+}
+
+export async function create(name: string, options: PlanOptions): Promise<void> {
+  const { games, turnTimeout, bots, details } = options;
+  const entrants = readRoster(options);
+  const creating = adminFor(options).createTournament({ name, entrants, games, turnTimeout, bots });
+  const issued = await creating.catch((error) => {
+    if (!(error instanceof GatewayError && error.code === "conflict")) throw error;
+    // A second run of `create > codes.csv` has just emptied that file.
+    throw new Refused(
+      `${error.message}. If its codes are lost, \`battleship tournament recode --all\` makes new ones.`,
+    );
+  });
+  print(codeSheet(issued, details ? entrants : []));
+  const { entrants: count, owed } = await getTournament(options.gateway, issued.id);
+  warn(`${name} has ${counted(count, "entrant")}, who owe ${matches(owed)}. The codes are shown only this once.`);
+  warn(`its page: ${pageOf(options, issued.id)}`);
+}
+
+export async function add(tournament: string, names: readonly string[], options: RosterOptions): Promise<void> {
+  if (names.length === 0 && !options.roster && !options.bots) throw new Refused("give names, --roster or --bots");
+  const roster = readRoster(options);
+  const found = await find(tournament, options);
+  // A class list that is exported again has all the earlier students in it too.
+  const known = new Set((await getTournament(options.gateway, found.id)).standings.map(({ name }) => nameKey(name)));
+  const newcomers = roster.filter(({ name }) => !known.has(nameKey(name)));
+  const issued = await found.add({ entrants: [...names.map((name) => ({ name })), ...newcomers], bots: options.bots });
+  print(codeSheet(issued, options.details ? roster : []));
+  if (newcomers.length < roster.length)
+    warn(`left out ${counted(roster.length - newcomers.length, "name")} that it has already`);
+}
+
+export async function recode(
+  tournament: string,
+  name: string | undefined,
+  options: AdminOptions & { all?: boolean; details?: boolean },
+): Promise<void> {
+  if ((name === undefined) === !options.all) throw new Refused("give either an entrant's name or --all");
+  const found = await find(tournament, options);
+  const roster = options.details ? (await found.gradeBook()).standings : [];
+  print(codeSheet(await found.recode(name === undefined ? { all: true } : { name }), roster));
+}
+
+/** Carries out one of the commands that print no sheet, and says how the tournament then stands. */
+export async function change(
+  tournament: string,
+  options: AdminOptions,
+  act: (admin: TournamentAdmin) => Promise<void>,
+): Promise<void> {
+  const found = await find(tournament, options);
+  await act(found);
+  const { name, status, played, owed } = await getTournament(options.gateway, found.id);
+  const left = status === "finished" && owed > 0 ? `${owed} still in play will count` : `${owed} owed`;
+  say(`${name} is ${status}: ${matches(played)} played, ${left}.`);
+}
+
+export async function list(options: AdminOptions): Promise<void> {
+  const tournaments = await adminFor(options).listTournaments();
+  if (options.json) say(JSON.stringify({ tournaments }));
+  else if (tournaments.length > 0) sayTournaments(tournaments);
+  else say("There are no tournaments.");
+}
+
+export async function status(tournament: string, options: AdminOptions): Promise<void> {
+  const state = await getTournament(options.gateway, (await find(tournament, options)).id);
+  if (options.json) return say(JSON.stringify(state));
+  say(
+    `${state.name} is ${state.status}: ${matches(state.played)} played, ${state.owed} owed, ${state.live.length} live.`,
+  );
+  say(`${pageOf(options, state.id)}`);
+  say();
+  const rows = state.standings.map((standing) => {
+    const { place, name, won, lost, owed, rating, interval, presence } = standing;
+    const note = noteOn(standing) || (owed > 0 ? presence : "");
+    return [place, name, won, lost, owed, rating, interval.join(" to "), note];
+  });
+  sayColumns(["place", "name", "won", "lost", "owed", "rating", "at 95%", ""], rows);
+}
+
+export async function exportSheet(tournament: string, options: AdminOptions & { matches?: boolean }): Promise<void> {
+  const found = await find(tournament, options);
+  const book = await found.gradeBook();
+  const results: ResultPage["results"][number][] = [];
+  for (let cursor: number | null = options.matches ? 0 : null; cursor !== null; ) {
+    const page: ResultPage = await getResults(options.gateway, found.id, { cursor });
+    results.push(...page.results);
+    cursor = page.next;
+  }
+  print(options.matches ? matchSheet(book.standings, results) : gradeSheet(book));
+  if (found.owed > 0) warn(`this is not final: ${found.name} still has ${matches(found.owed)} to play`);
+}
