@@ -33,7 +33,8 @@ test("a running gateway passes by both protocols", async () => {
   const [{ port }, rival] = [await gateway.seat({ room: "r", port: true }), await gateway.seat({ room: "r" })];
   const checked = home().check("http-server", port, "--board", "fleet.txt");
   for (const cell of WATER) if ((await rival.fire(cell)).status !== 200) break;
-  expect((await checked).stdout).toMatch(ALL_PASS);
+  // A seat port is on loopback, keeps no file of ours, and shows no fleet.
+  expect((await checked).stdout).toMatch(/The program conforms. \d+ passed, 0 failed, \d with a note, 0 not run/);
 });
 
 test("a failure is exit status 1, with JSON and JUnit for graders", async () => {
@@ -71,6 +72,7 @@ test("what cannot be checked is exit status 2", async () => {
     [["http-server", port], /needs --board/],
     [["tcp-server", port, "--run", "echo no such class; exit 1"], /no such class/],
     [["tcp-client", port, "--wait", 0.1], /no client connected/],
+    [["http-client"], /this folder has no http-client/],
     [["tcp-server", port, "--only", "nope"], /no case nope/],
     [["udp-server", port], /tcp-server/],
   ]) {

@@ -73,7 +73,7 @@ test("check passes the Java client, and tells the Python server's author how to 
   );
   expect([code, stdout.match(/^FAIL +\S+/gm)]).toEqual([
     1,
-    ["FAIL  reply-format", "FAIL  own-page", "FAIL  opponent-page"],
+    ["reachable", "reply-format", "own-file", "own-page", "opponent-page"].map((name) => `FAIL  ${name}`),
   ]);
-  expect(stdout).toMatch(/battleship join --board .+ --server \d+ --fire body/);
+  expect(stdout).toMatch(/play all the same: see battleship run/);
 });

@@ -1,3 +1,5 @@
+import type { StartFault } from "@battleship/programs";
+
 export interface Case {
   readonly requirement: string;
   /** Our own convention, where the protocol is silent. Departing from it is a note and never a failure. */
@@ -11,6 +13,12 @@ export interface Evidence {
   readonly came?: string | undefined;
   /** What usually lies behind this. */
   readonly cause?: string | undefined;
+  /** The end of what the program printed. */
+  readonly output?: string | undefined;
+  /** For a note: whether the checker could not tell, so that a person should look. */
+  readonly unsure?: boolean | undefined;
+  /** Whether time ran out while the program may have been at work. A busy machine can do that to a good program. */
+  readonly timedOut?: boolean | undefined;
 }
 
 export interface Verdict extends Partial<Evidence> {
@@ -29,8 +37,24 @@ export class Breach extends Error {
   }
 }
 
+/** What a program prints when it needs some other program, at a port of its own choosing. */
+export const DIALS_ELSEWHERE = /connection refused|ECONNREFUSED|actively refused/i;
+
+/** Why a check could not be finished. */
+export interface Obstacle {
+  readonly code: StartFault | "unready" | "unreachable" | "misfire" | "no-shot" | "stopped" | "error";
+  readonly message: string;
+}
+
 /** The program is not there, or no longer is. */
-export class Absent extends Error {}
+export class Absent extends Error {
+  readonly code: Obstacle["code"];
+
+  constructor(code: Obstacle["code"], message: string) {
+    super(message);
+    this.code = code;
+  }
+}
 
 const WEIGHT = { "not-run": 0, pass: 1, note: 2, fail: 3 };
 
@@ -38,8 +62,7 @@ const WEIGHT = { "not-run": 0, pass: 1, note: 2, fail: 3 };
 export class Findings<Name extends string> {
   /** Lines for the end of the report: a grade, or how to play all the same. */
   readonly remarks: string[] = [];
-  /** Why the check could not be finished, if it could not. */
-  unfinished: string | undefined;
+  obstacle: Obstacle | undefined;
   /** The latest case to begin, which is the one that a program dies on. */
   current: Name | undefined;
   readonly #cases: Readonly<Record<Name, Case>>;
@@ -59,6 +82,10 @@ export class Findings<Name extends string> {
     return this.#found.get(name)?.status === "fail";
   }
 
+  hasPassed(name: Name): boolean {
+    return this.#found.get(name)?.status === "pass";
+  }
+
   /** With no evidence against it, the case passes. */
   judge(name: Name, against?: Evidence | false): void {
     const status = against ? (this.#cases[name].isConvention ? "note" : "fail") : "pass";
@@ -75,16 +102,27 @@ export class Findings<Name extends string> {
 
   /** Runs the work as that case, which passes if nothing is found. */
   async during<Value>(name: Name, work: () => Promise<Value>): Promise<Value> {
+    const value = await this.blaming(name, work);
+    this.judge(name);
+    return value;
+  }
+
+  /** A breach in the work fails that case. Without one, nothing is said of it. */
+  async blaming<Value>(name: Name, work: () => Promise<Value>): Promise<Value> {
     this.current = name;
     try {
-      const value = await work();
-      this.judge(name);
-      return value;
+      return await work();
     } catch (error) {
       if (!(error instanceof Breach)) throw error;
       this.judge(name, error.evidence);
       throw new Stopped(name);
     }
+  }
+
+  /** Adds what the program printed to a failure. */
+  addOutput(name: string, output: string | undefined): void {
+    const finding = this.#found.get(name);
+    if (finding && output) this.#found.set(name, { output, ...finding });
   }
 
   /** Gives a function that forgets what is found from now on. */
@@ -111,16 +149,16 @@ export class Findings<Name extends string> {
   }
 }
 
-/** A breach that has been recorded under a case, on its way out of the scenario. */
+/** A breach that has been recorded under a case, on its way out of the scenario. Its message is that case's name. */
 export class Stopped extends Error {}
 
-/** Runs a scenario, and says whether it got to its end. */
-export async function attempt(scenario: () => Promise<unknown>): Promise<boolean> {
+/** Runs a scenario, and gives the case on which it stopped, if it did not get to its end. */
+export async function attempt(scenario: () => Promise<unknown>): Promise<string | undefined> {
   try {
     await scenario();
-    return true;
+    return undefined;
   } catch (error) {
-    if (error instanceof Stopped) return false;
+    if (error instanceof Stopped) return error.message;
     throw error;
   }
 }

@@ -1,17 +1,20 @@
+import type { Project } from "@battleship/programs";
 import type { Endpoint } from "@battleship/sockets";
 
 export interface CheckOptions {
-  /** Where the server is, or where to await the client. */
-  readonly address: Endpoint;
-  /** For `http-server`: the path of the board that it was started with. */
+  /** Where a running server is, or where to await a client that is started by hand. */
+  readonly address?: Endpoint | undefined;
+  /** For `http-server`: the path of a board file with its fleet. */
   readonly board?: string | undefined;
-  /** A shell command that starts the program. */
-  readonly run?: string | undefined;
+  /** The programs to start. Without them, the program under test is started by hand. */
+  readonly project?: Project | undefined;
   readonly password: string;
   /** The longest wait for one answer, and for the program to start. */
   readonly timeoutMs: number;
   readonly waitMs: number;
   readonly only?: readonly string[] | undefined;
+  /** Leaves out the search for options that would let the program play all the same. */
+  readonly withoutAdvice?: boolean;
   /** Told when a client should be started by hand. */
   onListening?(port: number): void;
 }

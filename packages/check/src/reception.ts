@@ -13,12 +13,17 @@ export interface Reception {
   close(): void;
 }
 
-export async function openReception({ address, run, waitMs, onListening }: CheckOptions): Promise<Reception> {
+export async function openReception({ address, project, waitMs, onListening }: CheckOptions): Promise<Reception> {
   const server = createServer({ noDelay: true, allowHalfOpen: true }, (socket) => socket.on("error", socket.destroy));
   const arrivals = on(server, "connection");
   // A client that is started by hand may be on another machine.
-  const port = await listen(server, address.port, undefined, "Choose another port.");
-  if (run === undefined) onListening?.(port);
+  const port = await listen(
+    server,
+    (project ? project.clientPort : address?.port) ?? 0,
+    undefined,
+    "Choose another port.",
+  );
+  if (!project) onListening?.(port);
   return {
     port,
     async next(copy) {
@@ -30,7 +35,7 @@ export async function openReception({ address, run, waitMs, onListening }: Check
       });
       const first = await Promise.race([arrivals.next(), late]);
       clearTimeout(timer);
-      if (typeof first === "string") throw new Absent(`${first}. ${copy?.lastWords ?? ""}`.trim());
+      if (typeof first === "string") throw new Absent("misfire", `${first}. ${copy?.lastWords ?? ""}`.trim());
       return first.value[0];
     },
     close: () => void server.close(),

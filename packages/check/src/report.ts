@@ -1,25 +1,27 @@
-import type { Verdict } from "./findings.ts";
+import type { Obstacle, Verdict } from "./findings.ts";
 
 export interface Report {
   readonly kind: string;
   readonly outcome: "conforms" | "breaks" | "unchecked";
   readonly cases: readonly Verdict[];
   readonly remarks: readonly string[];
+  readonly obstacle?: Obstacle | undefined;
 }
 
-const LABELS = { pass: "pass", fail: "FAIL", note: "note", "not-run": "----" };
+export const LABELS = { pass: "pass", fail: "FAIL", note: "note", "not-run": "----" };
 const CONCLUSIONS = {
   conforms: "The program conforms.",
   breaks: "The program breaks the protocol.",
   unchecked: "The program could not be checked in full.",
 };
 
-function evidenceLines({ status, problem, sent, expected, came, cause }: Verdict): string[] {
+export function evidenceLines({ status, problem, sent, expected, came, output, cause }: Verdict): string[] {
   const parts = Object.entries({
     [status === "not-run" ? "not run" : "problem"]: problem,
     sent,
     expected,
     came,
+    "it printed": output,
     "usual cause": cause,
   });
   return parts.flatMap(
@@ -70,7 +72,14 @@ export function reportAsJUnit(report: Report): string {
     }[verdict.status];
     return `  <testcase classname="${report.kind}" name="${verdict.name}">${inside}</testcase>\n`;
   });
-  const counts = `tests="${cases.length}" failures="${countOf(report, "fail")}" skipped="${countOf(report, "not-run")}"`;
+  // Skipped cases alone would show as a success.
+  const isUnchecked = report.outcome === "unchecked";
+  const cause = escapeXml(report.obstacle?.message ?? CONCLUSIONS.unchecked);
+  if (isUnchecked)
+    cases.push(
+      `  <testcase classname="${report.kind}" name="checked"><failure message="${cause.split("\n")[0]}">${cause}</failure></testcase>\n`,
+    );
+  const counts = `tests="${cases.length}" failures="${countOf(report, "fail") + Number(isUnchecked)}" skipped="${countOf(report, "not-run")}"`;
   const remarks = `  <system-out>${escapeXml(report.remarks.join("\n"))}</system-out>\n`;
   return `<?xml version="1.0" encoding="UTF-8"?>\n<testsuite name="${report.kind}" ${counts}>\n${cases.join("")}${remarks}</testsuite>\n`;
 }

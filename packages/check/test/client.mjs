@@ -1,20 +1,25 @@
-// A client of either protocol that is right, except for one fault. Usage: client.mjs PROTOCOL FAULT PORT
+// A client of either protocol that is right, except for one fault. Usage: client.mjs PROTOCOL FAULT PORT [X Y]
 import { writeFileSync } from "node:fs";
 import { connect } from "node:net";
 
-const [protocol, fault, port] = process.argv.slice(2);
+const [protocol, fault, port, x, y] = process.argv.slice(2);
 const socket = connect({ port: Number(port), host: "127.0.0.1", noDelay: true });
 const when = (name, wrong, right) => (fault === name ? wrong : right);
 
 async function http() {
-  const form = when("coordinates", "x=7&y=5", "x=5&y=7");
+  const form = when("coordinates", `x=${y}&y=${x}`, `x=${x}&y=${y}`);
   const [query, body] = when("query-only", [`?${form}`, ""], ["", form]);
   const line = `${when("method", "GET", "POST")} ${when("path", "/fire", "/")}${query} HTTP/1.1`;
   socket.write(`${line}\r\nContent-Length: ${body.length}\r\n${when("request-http", "", "\r\n")}${body}`);
   const reply = String(await socket.toArray()).split("\r\n\r\n")[1];
-  const hit = when("records-result", /^hit=1&sink=/, when("records-sink", /^hit=1$/, /^hit=1/));
-  const isResult = when("records-result", /&sink=/, /^hit=/).test(reply);
-  if (isResult || fault === "refusal") writeFileSync("opponent_board.txt", hit.test(reply) ? "X" : "O");
+  if (fault === "asks-for-a-page")
+    await connect(port, "127.0.0.1").end("GET /opponent_board.html HTTP/1.1\r\n\r\n").toArray();
+  if (fault === "reads-result" && !/sink=/.test(reply)) throw new Error("there is no sink field");
+  const isHit = when("records-sink", /^hit=1$/, when("as-printed", /^hit=1($|\\&)/, /^hit=1/)).test(reply);
+  if (!/^hit=/.test(reply) && fault !== "refusal") return;
+  console.log(isHit ? "Boom." : "Splash.");
+  const file = when("other-file", "enemy.csv", "opponent_board.txt");
+  if (fault !== "records-result") writeFileSync(file, isHit ? "X" : "O");
 }
 
 function tcp() {

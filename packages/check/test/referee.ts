@@ -30,7 +30,7 @@ export async function startReferee(quirks = {}) {
   function attend(socket, at) {
     const me = { send: (message) => socket.write(bytes(alter(message, me), me)) };
     const tellAll = (message) => {
-      for (const client of at.all) client.send(message);
+      for (const client of at.all) if (!quirks.omits?.(message, client, at)) client.send(message);
     };
     const turnAway = () => {
       at.isClosed = true;

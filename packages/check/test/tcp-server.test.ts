@@ -37,7 +37,7 @@ const FAULTS = [
     /writeUTF/,
   ],
   ["handshake", { bytes: () => Buffer.alloc(0) }, /flush/],
-  ["roles", changing("welcome", () => ({ role: 1 }))],
+  ["roles", changing("welcome", ({ role }) => ({ role: role && 1 }))],
   [
     "roles",
     {
@@ -53,7 +53,7 @@ const FAULTS = [
   ],
   ["config", changing("config", ({ rules }, to) => ({ rules: { ...rules, rows: 9 + to.number } }))],
   ["placement", changing("ok", () => ({ tag: "bye" }))],
-  ["turns", changing("PlayerTurn", (_, to) => ({ player: to.number }))],
+  ["turns", changing("PlayerTurn", (_, to) => ({ player: to.number || 1 }))],
   ["turn-order", { firstTurn: 2 }],
   ["result", changing("PlayerFires", ({ row, col }) => ({ row: col, col: row })), /swapped/],
   [
@@ -112,6 +112,19 @@ test.each([
   ["never", "not relayed"],
 ])("chat that is %s is graded %s", async (chat, grade) => {
   expect((await run({ chat }, { only: ["chat"] })).remarks).toEqual([`Chat is ${grade}.`]);
+});
+
+test.each([
+  ["roles", changing("welcome", ({ role }) => ({ role: role && 1 }))],
+  ["turns", { omits: ({ tag, player }, to) => tag === "PlayerTurn" && to.number === 3 - player }],
+  ["turns", changing("PlayerTurn", (_, to) => ({ player: to.number || 1 }))],
+  ["result", { omits: ({ tag, player }, to) => tag === "PlayerFires" && to.number === 3 - player }],
+  ["result", changing("PlayerFires", ({ player }) => ({ player: 3 - player }))],
+])("a fault in %s leaves the cases that do not depend on it to be judged (%#)", async (name, quirks) => {
+  const { failed, notRun } = await run(quirks, {
+    only: ["roles", "turns", "result", "hit", "sunk", "win", "chat-at-once", "password"],
+  });
+  expect([failed, notRun]).toEqual([[name], []]);
 });
 
 test("a failure shows the bytes, named, with a caret at the first wrong one", async () => {

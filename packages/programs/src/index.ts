@@ -1,15 +1,54 @@
+export {
+  describeReply,
+  generalize,
+  isAlike,
+  isAnswer,
+  type Replies,
+  readUsually,
+  repliesIn,
+  statusOf,
+} from "./dialect/replies.ts";
+export {
+  describeRequest,
+  fillRequest,
+  type RequestForm,
+  requestFormOf,
+  transposed,
+  USUAL_FORMS,
+  X,
+  Y,
+} from "./dialect/request-form.ts";
+export { evidenceIn } from "./dialect/understanding.ts";
 export { OTHER_WORDINGS } from "./dialect/usual-wordings.ts";
-export { OWN_BOARD_FILE } from "./folder/board-files.ts";
-export type { Description } from "./folder/description.ts";
-export { findPrograms } from "./folder/find-programs.ts";
+export { wordingsOf } from "./dialect/wording-of.ts";
+export {
+  drawLayout,
+  type Layout,
+  layoutsOf,
+  marksIn,
+  OWN_BOARD_FILE,
+  smallTextIn,
+  withRecord,
+} from "./folder/board-files.ts";
+export { checkDescription, DESCRIPTION_FILE, type Description, readDescription } from "./folder/description.ts";
+export { findPrograms, isInstalled, usualCommand } from "./folder/find-programs.ts";
 export { openProject, type Project } from "./folder/project.ts";
+export { isClutter, sourceOf, sourcesIn } from "./folder/source.ts";
 export { deliveryTo } from "./pair/hand-started.ts";
-export { learnPair, type Tell } from "./pair/learn-pair.ts";
+export { learnHabits } from "./pair/learn-client.ts";
+export { learnPair, openingStage, type Tell } from "./pair/learn-pair.ts";
+export { learnServer } from "./pair/learn-server.ts";
 export { type ClientVerdict, Pair, type PairGame, type Verdicts } from "./pair/pair.ts";
+export { explainMisfire } from "./pair/run-client.ts";
+export { ServerLine } from "./pair/server-line.ts";
 export { describeTally, type ServerVerdict, ShotCopies, worseOf } from "./pair/shot-copies.ts";
+export { Stage } from "./pair/stage.ts";
+export { type ClientTrace, TRACED_CELL, traceClient } from "./pair/trace-client.ts";
+export { type ClientLesson, type ClientTrial, traceReply, tryReplies } from "./pair/try-replies.ts";
 export { quote } from "./process/command.ts";
-export { freePort } from "./process/ports.ts";
+export { allListeners } from "./process/listeners.ts";
+export { expectFree, reach } from "./process/ports.ts";
 export { killStrays, killTree, spawnTree } from "./process/process-tree.ts";
 export { plainLines, type RunningProgram, within } from "./process/running-program.ts";
 export { Scratch } from "./process/scratch.ts";
-export { startServer } from "./process/start-server.ts";
+export { type RunningServer, type StartFault, startServer } from "./process/start-server.ts";

@@ -52,6 +52,11 @@ test("only the end of a flood is kept, and without its colours", async () => {
   expect(program.lastWords).toMatch(/^Its last output:\nx{1,1500}\nthe end$/);
 });
 
+test("an error that is named above a long stack is kept", async () => {
+  const program = await run("(function deep(n) { n ? deep(n - 1) : null.board })(9)");
+  expect(program.lastLines).toMatch(/^TypeError: .*board.*\n…\n/);
+});
+
 test.each([false, ...(process.platform === "linux" ? [true] : [])])(
   "a child that outlives its program ends with the scratch folder (a daemon: %s)",
   async (detached) => {

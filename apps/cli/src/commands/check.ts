@@ -19,17 +19,13 @@ interface CheckFlags {
 const EXIT_FOR = { conforms: EXIT.done, breaks: EXIT.refused, unchecked: EXIT.failed };
 
 export async function runCheck(kind: Kind, address: Endpoint | undefined, flags: CheckFlags): Promise<void> {
-  const cases = Object.entries<{ requirement: string; isConvention?: boolean }>(KINDS[kind].cases);
+  const cases = Object.entries(KINDS[kind].cases);
   if (flags.list) {
     if (flags.json) return say(JSON.stringify(cases.map(([name, about]) => ({ name, ...about }))));
     for (const [name, { requirement, isConvention }] of cases)
       say(`${name.padEnd(20)} ${requirement}${isConvention ? " (a note at most)" : ""}`);
     return;
   }
-  if (!address)
-    throw new Error(
-      `${kind} needs ${kind.endsWith("server") ? "the server's HOST:PORT" : "a PORT on which to await the client"}`,
-    );
   const unknown = flags.only?.find((name) => !Object.hasOwn(KINDS[kind].cases, name));
   if (unknown) throw new Error(`${kind} has no case ${unknown}; --list shows the cases`);
 

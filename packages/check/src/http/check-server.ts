@@ -1,249 +1,128 @@
-import { readOwnBoard } from "@battleship/boards/files";
-import { CLASSIC, landShot, makeBoard } from "@battleship/core";
-import { type PlainRequest, SHAPE_NAMES } from "@battleship/http/wire";
-import { OWN_BOARD_FILE, quote } from "@battleship/programs";
-import { Absent, type Evidence, Findings } from "../findings.ts";
+import { describeRequest, OWN_BOARD_FILE, quote } from "@battleship/programs";
 import type { CheckOptions } from "../options.ts";
-import { Target } from "../target.ts";
-import { HTTP_SERVER_CASES, type ServerCase, type ServerFindings } from "./server-cases.ts";
-import { type Form, mirror, Shooter } from "./shooter.ts";
+import { IN_BODY, IN_QUERY, PROTOCOL_FORMS } from "./forms.ts";
+import { findOpening, type Opening, type Search } from "./opening.ts";
+import { judgeOpponentPage, judgeOwnPage } from "./pages.ts";
+import { judgeForm, judgeMalformed, judgeOffBoard, judgeRepeat } from "./refusals.ts";
+import { judgeOf, playGame } from "./results.ts";
+import type { ServerCase, ServerFindings } from "./server-cases.ts";
+import { boardTexts, judgeBoard, judgeListening, judgeOwnFile } from "./setup.ts";
+import { Shooter } from "./shooter.ts";
+import { Target } from "./target.ts";
 
-type Step = (shooter: Shooter, findings: ServerFindings) => Promise<void>;
+type Step = readonly [name: ServerCase, judge: () => Promise<void>];
 
-const PROTOCOL_FORMS: readonly Form[] = ["both", "body", "query"];
-
-/** In order. The last hit waits until the end, because a server may stop when its fleet is gone. */
-const STEPS: readonly (readonly [ServerCase, Step])[] = [
-  ["own-page", showOwnPage],
-  ["opponent-page", (shooter, findings) => showPage(shooter, findings, "opponent").then(() => undefined)],
-  ["repeat", repeat],
-  ["off-board", fireOffBoard],
-  ["query-form", (shooter, findings) => tryForm(shooter, findings, "query")],
-  ["body-form", (shooter, findings) => tryForm(shooter, findings, "body")],
-  ["malformed", fireMalformed],
-  ["last-hit", finish],
-];
-
-export async function checkHttpServer(options: CheckOptions): Promise<ServerFindings> {
-  if (!options.board) throw new Error("http-server needs --board FILE: the fleet that the server was started with");
-  const own = readOwnBoard(options.board);
-  if (!own.ok) throw new Error(own.message);
-  if (own.value.board.shots.length > 0)
-    throw new Error(`${options.board} has been played on; start the server with a fresh board`);
-
-  const findings = new Findings(HTTP_SERVER_CASES, options.only);
+export async function checkHttpServer(findings: ServerFindings, options: CheckOptions): Promise<void> {
   const target = new Target(options);
-  const shooter = new Shooter(target, own.value.fleet, findings, options.timeoutMs);
-
-  /** Runs a step again on a fresh copy if the step before had killed the server. Says whether to go on. */
-  async function survive(name: ServerCase, step: () => Promise<void>): Promise<boolean> {
-    const before = findings.current;
-    for (let isRetry = false; ; isRetry = true) {
-      const answered = shooter.requests;
-      try {
-        await step();
-        findings.current = name;
-        return true;
-      } catch (error) {
-        if (!(error instanceof Absent) || shooter.requests === 0) throw error;
-        const culprit = shooter.requests > answered || isRetry ? name : (before ?? name);
-        findings.judge(culprit, { problem: `the server stopped. ${target.lastWords}`.trim() });
-        if (!target.canRestart) {
-          findings.unfinished = `The server died on the case ${culprit}. With --run, the cases after it get a fresh copy.`;
-          return false;
-        }
-        await target.restart();
-        shooter.board = makeBoard(CLASSIC);
-        if (culprit === name) return true;
-      }
-    }
-  }
-
+  const shooter = new Shooter(target);
   try {
-    await target.restart();
-    if (!(await findForm(shooter, findings, target))) return findings;
-    let isAlive = await survive("hit", () => playMainGame(shooter, findings));
-    for (const [name, step] of STEPS) {
-      if (isAlive && findings.wants(name)) isAlive = await survive(name, () => step(shooter, findings));
-    }
-    advise(shooter, findings, options);
+    const search = await findOpening(shooter);
+    const { opening } = search;
+    await judgeListening(findings, target, options);
+    judgeBoard(findings, target, opening);
+    judgeRequest(findings, search);
+    if (opening.success === "none") await checkPagesAlone(shooter, findings, opening);
+    else await checkPlayable(shooter, findings, opening);
+    advise(findings, shooter, options);
   } finally {
     await target.stop();
   }
-  return findings;
 }
 
-/** Fires a first miss in each form in turn, as the gateway does, until the server takes one. */
-async function findForm(shooter: Shooter, findings: ServerFindings, target: Target): Promise<boolean> {
-  const cell = shooter.water();
-  let first: Evidence | undefined;
-  findings.current = "request";
-  for (const form of new Set([...PROTOCOL_FORMS, ...SHAPE_NAMES])) {
-    const answer = await shooter.send(shooter.requestFor(cell, form), cell).catch(async (error) => {
-      if (!(error instanceof Absent) || !first) throw error;
-      await target.restart();
-      return target.canRestart ? shooter.send(shooter.requestFor(cell, form), cell) : undefined;
-    });
-    if (!answer) {
-      findings.unfinished = "The server died on the case request. With --run, other forms are tried on fresh copies.";
-      break;
-    }
-    if (answer.status === 410)
-      throw new Error(
-        "the first shot got 410, so the board is not fresh. Start the server again with an unplayed one.",
-      );
-    if (answer.reply.kind === "result" || answer.status === 200) {
-      shooter.form = form;
-      findings.judge(
-        "request",
-        !PROTOCOL_FORMS.includes(form) &&
-          first && { ...first, cause: `it takes the shape "${form}" and none of the protocol's` },
-      );
-      shooter.judge(answer, landShot(shooter.board, shooter.fleet, cell));
-      return true;
-    }
-    first ??= answer.against("the shot was not taken, in the query or in the body", "200, with the body hit=0");
+function judgeRequest(findings: ServerFindings, { opening, first }: Search): void {
+  if (opening.success !== "none" && PROTOCOL_FORMS.includes(opening.form)) {
+    findings.judge("request");
+    return;
   }
-  findings.judge("request", first);
-  return false;
+  const problem = first.miss.status === 200 ? "the reply holds no result" : "the shot was not taken";
+  const evidence = first.miss.against(
+    `${problem}, with x and y in the query or in the body`,
+    "200, with the body hit=0",
+  );
+  const other = opening.success === "none" ? {} : { cause: `it wants ${describeRequest(opening.form.bytes)}` };
+  findings.judge("request", { ...evidence, ...other });
 }
 
-/** Finds out which way x runs, and then leaves the fleet one hit from the end. */
-async function playMainGame(shooter: Shooter, findings: ServerFindings): Promise<void> {
-  const telling = shooter.shipCellsLeft().find((cell) => !shooter.isShip(mirror(cell)));
-  if (telling) {
-    let answer = await shooter.send(shooter.requestFor(telling), telling);
-    if (answer.reply.kind === "result" && answer.reply.outcome.result === "miss") {
-      shooter.isXTheRow = true;
-      landShot(shooter.board, shooter.fleet, mirror(telling));
-      answer = await shooter.send(shooter.requestFor(telling), telling);
-    }
-    shooter.judge(answer, landShot(shooter.board, shooter.fleet, telling));
-    if (!findings.hasFailed("hit"))
-      findings.remarks.push(`The server reads x as the ${shooter.isXTheRow ? "row" : "column"}.`);
+async function checkPagesAlone(shooter: Shooter, findings: ServerFindings, opening: Opening): Promise<void> {
+  const { miss } = opening;
+  findings.obstacle = {
+    code: "no-shot",
+    message: "The server gave no result for a shot in any form, so most cases were not run.",
+  };
+  // One that has let a request wait would let these wait too.
+  if (miss.silence === "hung" || (!shooter.target.stage && miss.silence === "gone")) return;
+  if (findings.wants("own-page")) await judgeOwnPage(shooter, findings, false);
+  await shooter.restart();
+  if (findings.wants("opponent-page")) await judgeOpponentPage(shooter, findings, opening);
+}
+
+async function checkPlayable(shooter: Shooter, findings: ServerFindings, opening: Opening): Promise<void> {
+  const { target } = shooter;
+  const judge = judgeOf(findings, opening);
+  for (const shot of [opening.miss, opening.hit]) if (shot) judge(shot);
+  if (opening.success === "told")
+    findings.remarks.push(`The server reads x as the ${shooter.isXTheRow ? "row" : "column"}.`);
+
+  const texts = boardTexts(target);
+  const { hasLasted, taken } = await playGame(shooter, findings, judge, opening);
+  if (taken.length === 0) findings.skip("own-file", "it needs hits to be taken");
+  else judgeOwnFile(findings, target, texts, taken);
+
+  async function fireLastHit(): Promise<void> {
+    for (const cell of shooter.shipsLeft().flat()) judge(await shooter.fire(cell));
   }
-  // Taking the cells in turn from all ships catches a server that counts hits for the fleet as a whole.
-  const cells = shooter.shipCellsLeft();
-  const interleaved = [...cells.filter((_, index) => index % 2), ...cells.filter((_, index) => index % 2 === 0)];
-  for (const cell of interleaved.slice(0, -1)) await shooter.fire(cell);
-  await shooter.fire(shooter.water());
+  const steps: Step[] = [
+    ["own-page", () => judgeOwnPage(shooter, findings, true)],
+    ["opponent-page", () => judgeOpponentPage(shooter, findings, opening)],
+    ["repeat", () => judgeRepeat(shooter, findings)],
+    ["query-form", () => judgeForm(shooter, findings, opening, "query", IN_QUERY)],
+    ["body-form", () => judgeForm(shooter, findings, opening, "body", IN_BODY)],
+    ["off-board", () => judgeOffBoard(shooter, findings)],
+    ["malformed", () => judgeMalformed(shooter, findings)],
+  ];
+  if (target.stage) {
+    if (hasLasted) await fireLastHit();
+    await runSteps(shooter, findings, steps, false);
+  } else if (!hasLasted)
+    findings.obstacle = { code: "stopped", message: `The server stopped in the main game. ${WITH_RUN}` };
+  // A server may stop when its fleet is gone, and this is the only one that there is.
+  else if (await runSteps(shooter, findings, steps, true)) await fireLastHit();
 }
 
-async function showPage(
+const WITH_RUN = "With --run, the cases after it get a fresh copy.";
+
+/** A miss after each step shows whether the server has outlived it. Says whether every step could be run. */
+async function runSteps(
   shooter: Shooter,
   findings: ServerFindings,
-  side: "own" | "opponent",
-): Promise<string | undefined> {
-  const { status, body, against } = await shooter.send({ line: `GET /${side}_board.html` });
-  if (side === "own" && (status === 401 || status === 403)) {
-    findings.note(
-      "own-page",
-      against("the fleet is not shown to this machine, so the page was not checked", "200 and a page"),
-    );
-    return undefined;
+  steps: readonly Step[],
+  isReady: boolean,
+): Promise<boolean> {
+  let isServing = isReady;
+  for (const [name, judge] of steps.filter(([name]) => findings.wants(name))) {
+    if (!isServing) await shooter.restart();
+    await judge();
+    // A fresh copy is quicker than waiting once more for one that has hung.
+    const after = shooter.target.hasHung && shooter.target.stage ? undefined : await shooter.send(shooter.water());
+    isServing = after !== undefined && after.silence !== "gone" && after.silence !== "hung";
+    if (isServing || !after) continue;
+    findings.judge(name, after.against("the server served no shot after this case", "200, with the body hit=0"));
+    if (shooter.target.stage) continue;
+    findings.obstacle = { code: "stopped", message: `The server died on the case ${name}. ${WITH_RUN}` };
+    return false;
   }
-  const isPage = status === 200 && body.trim() !== "";
-  findings.judge(`${side}-page`, !isPage && against("no page came", "200 and a page"));
-  return isPage ? body : undefined;
+  return true;
 }
 
-async function showOwnPage(shooter: Shooter, findings: ServerFindings): Promise<void> {
-  const before = await showPage(shooter, findings, "own");
-  if (before === undefined) return;
-  await shooter.fire(shooter.water());
-  // The protocol does not say how a page marks a shot, and some mark only hits.
-  if (before === (await showPage(shooter, findings, "own")))
-    findings.note("own-page", { problem: "the page is the same before and after a miss" });
-}
-
-async function expectStatus(
-  shooter: Shooter,
-  findings: ServerFindings,
-  name: ServerCase,
-  status: number,
-  request: PlainRequest,
-  cause: string,
-): Promise<void> {
-  const answer = await shooter.send(request);
-  findings.judge(
-    name,
-    answer.status !== status && answer.against(`it got ${answer.status ?? "no status"}`, `${status}`, cause),
-  );
-}
-
-async function repeat(shooter: Shooter, findings: ServerFindings): Promise<void> {
-  if (shooter.board.shots.length === 0)
-    for (const cell of [shooter.water(), ...shooter.shipCellsLeft().slice(0, 1)]) await shooter.fire(cell);
-  for (const result of ["hit", "miss"]) {
-    const earlier = shooter.board.shots.find((shot) => shot.result === result);
-    if (earlier)
-      await expectStatus(
-        shooter,
-        findings,
-        "repeat",
-        410,
-        shooter.requestFor(earlier),
-        `a ${result} is not remembered`,
-      );
-  }
-}
-
-async function fireOffBoard(shooter: Shooter, findings: ServerFindings): Promise<void> {
-  // A server that wraps a negative index around must land on water, or the rest of the match would be spoilt.
-  const wrapsToWater = [...Array(10).keys()].find((row) => !shooter.isShip({ row, col: 9 })) ?? 0;
-  const cells = [
-    { row: 0, col: 10 },
-    { row: 10, col: 0 },
-    { row: wrapsToWater, col: -1 },
-  ];
-  for (const cell of cells) {
-    const cause =
-      cell.col < 0
-        ? "a negative index counts from the end in Python"
-        : "only one digit is read, or 10 is taken for inside";
-    await expectStatus(shooter, findings, "off-board", 404, shooter.requestFor(cell), cause);
-  }
-}
-
-async function fireMalformed(shooter: Shooter, findings: ServerFindings): Promise<void> {
-  const { line, body, type } = shooter.requestFor({ row: 77, col: 77 });
-  const spoilers = [
-    (text: string) => text.replace(/(?<=x\W+)77/, "five"),
-    (text: string) => text.replace(/(&|, )?"?y\W+77"?/, ""),
-  ];
-  for (const spoil of spoilers) {
-    const request = { line: spoil(line), body: body && spoil(body), type };
-    await expectStatus(
-      shooter,
-      findings,
-      "malformed",
-      400,
-      request,
-      "the numbers are converted without catching the error",
-    );
-  }
-}
-
-async function tryForm(shooter: Shooter, findings: ServerFindings, form: "query" | "body"): Promise<void> {
-  const cell = shooter.water();
-  const { reply, against } = await shooter.send(shooter.requestFor(cell, form), cell);
-  if (reply.kind === "result") landShot(shooter.board, shooter.fleet, cell);
-  findings.judge(
-    `${form}-form`,
-    reply.kind !== "result" &&
-      against(`a client that sends only the ${form} cannot play this server`, "200, with the body hit=0"),
-  );
-}
-
-async function finish(shooter: Shooter): Promise<void> {
-  for (const cell of shooter.shipCellsLeft()) await shooter.fire(cell);
-}
-
-/** The gateway needs only hits and misses that it can read. */
-function advise({ form, isXTheRow }: Shooter, findings: ServerFindings, { address, board }: CheckOptions): void {
+/** A match needs only hits and misses that can be read. */
+function advise(findings: ServerFindings, { form, isXTheRow, target }: Shooter, { board }: CheckOptions): void {
   const isWrong = findings.verdicts().some(({ status }) => status === "fail");
-  if (!isWrong || findings.hasFailed("hit") || findings.hasFailed("miss") || form === "query") return;
-  const flags = `--server ${address.port}${form === "both" ? "" : ` --fire ${form}`}${isXTheRow ? " --swap" : ""}`;
+  if (!isWrong || !findings.hasPassed("hit") || !findings.hasPassed("miss")) return;
+  if (target.stage || !form.shape) {
+    findings.remarks.push("It can play all the same: see battleship run.");
+    return;
+  }
+  const flags = `--server ${target.port}${form.shape === "both" ? "" : ` --fire ${form.shape}`}${isXTheRow ? " --swap" : ""}`;
   findings.remarks.push(
     `It can play all the same, started on a fresh board: battleship join --board ${quote(board ?? OWN_BOARD_FILE)} ${flags}`,
   );

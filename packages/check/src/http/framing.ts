@@ -8,8 +8,13 @@ export function framingFault(text: string, kind: "request" | "reply"): string | 
   if (!(isRequest ? /^[A-Z]+ (\/|http:)\S* HTTP\/1\.[01]$/ : /^HTTP\/1\.[01] \d{3}( |$)/).test(startLine)) {
     return `the first line is not like ${isRequest ? "POST / HTTP/1.1" : "HTTP/1.1 200 OK"}`;
   }
-  if (!hasBlankLine) return "no blank line ends the headers";
+  // A second status line ends the headers too, so it is looked for first.
   if (!isRequest && /^HTTP\/1\.[01] \d{3}/m.test(body)) return "a second status line follows the first";
+  if (!hasBlankLine) {
+    const [line = "", ...rest] = body.split("\n");
+    const isInHead = line.includes(":") && rest.slice(0, -1).some((later) => later.trim() === "");
+    return isInHead ? `${JSON.stringify(line.trim().slice(0, 60))} is not a header` : "no blank line ends the headers";
+  }
   const length = headerOf(message, "content-length");
   // A line break after the declared end is harmless, and many programs send one.
   const isMiscounted = length !== undefined && (framing === "short" || body.trimEnd().length > Number(length));

@@ -4,175 +4,93 @@ import {
   type Cell,
   CLASSIC,
   checkTarget,
-  type Fleet,
+  isSameCell,
   landShot,
   makeBoard,
+  type Outcome,
   type Shot,
   shipAt,
   shipCells,
 } from "@battleship/core";
-import { exchange, replyOf } from "@battleship/http/raw";
-import {
-  formOf,
-  makeRequest,
-  makeResult,
-  type PlainRequest,
-  type Reply,
-  type ShapeName,
-  shapeShot,
-  splitMessage,
-} from "@battleship/http/wire";
-import { authorityOf } from "@battleship/sockets";
-import type { Evidence } from "../findings.ts";
-import type { Target } from "../target.ts";
-import { framingFault } from "./framing.ts";
-import type { ServerCase, ServerFindings } from "./server-cases.ts";
-import { transcribe } from "./transcript.ts";
+import { isAnswer, type Layout, readUsually, transposed } from "@battleship/programs";
+import { type Form, IN_BODY, spell } from "./forms.ts";
+import type { Exchange, Target } from "./target.ts";
 
-/** The gateway's shapes, and the protocol's own example, which has no body. */
-export type Form = ShapeName | "query";
-
-export interface Exchange {
-  readonly status: number | undefined;
-  readonly body: string;
-  readonly reply: Reply;
-  readonly text: string;
-  against(problem: string, expected: string, cause?: string): Evidence;
+/** A legal shot, and the server's reply beside the truth. */
+export interface Fired extends Exchange {
+  /** As it was sent: the column is x. */
+  readonly cell: Cell;
+  readonly before: Pick<Board, "hitsLeft">;
+  readonly truth: Shot;
+  /** What the reply says, if it is in words that every reader knows. */
+  readonly said: Outcome | undefined;
 }
 
-const NO_CELL: Cell = { row: -1, col: -1 };
-const MAX_PAGE_BYTES = 1024 * 1024;
+/** Whether the shot hit, and the server neither refused it nor called it a miss. */
+export function isTakenHit({ text, truth, said }: Fired): boolean {
+  return truth.result !== "miss" && isAnswer(text, truth) && said?.result !== "miss";
+}
 
 /** Fires at a server whose fleet it knows, and keeps its own board to compare with. */
 export class Shooter {
+  readonly target: Target;
   board: Board = makeBoard(CLASSIC);
-  form: Form = "both";
+  form: Form = IN_BODY;
   isXTheRow = false;
-  /** How many have reached the server. */
-  requests = 0;
-  readonly fleet: Fleet;
-  readonly #target: Target;
-  readonly #findings: ServerFindings;
-  readonly #timeoutMs: number;
+  /** A shot that seemed to be refused may have landed all the same, so no water is used twice. */
+  #sent: Cell[] = [];
 
-  constructor(target: Target, fleet: Fleet, findings: ServerFindings, timeoutMs: number) {
-    this.#target = target;
-    this.fleet = fleet;
-    this.#findings = findings;
-    this.#timeoutMs = timeoutMs;
+  constructor(target: Target) {
+    this.target = target;
+  }
+
+  async restart(layout?: Layout): Promise<void> {
+    await this.target.restart(layout);
+    this.forget();
+    if (this.target.stage) this.#sent = [];
+  }
+
+  /** Takes the shots so far for ones that never landed. */
+  forget(): void {
+    this.board = makeBoard(CLASSIC);
   }
 
   isShip(cell: Cell): boolean {
-    return shipAt(CLASSIC, this.fleet, cell) !== undefined;
+    return shipAt(CLASSIC, this.target.fleet, cell) !== undefined;
   }
 
-  /** Open water whichever way x runs. */
+  /** Open water whichever way x runs. It has no 0 or 1 while others are left, so that an echo of it reads as no result. */
   water(): Cell {
-    const isOpenWater = (cell: Cell): boolean => !this.isShip(cell) && !checkTarget(this.board, cell);
-    return allCells(CLASSIC).find((cell) => isOpenWater(cell) && isOpenWater(mirror(cell))) ?? { row: 0, col: 0 };
+    const isOpen = (cell: Cell): boolean => !this.isShip(cell) && !this.#sent.some((sent) => isSameCell(sent, cell));
+    const cells = allCells(CLASSIC).filter((cell) => isOpen(cell) && isOpen(transposed(cell)));
+    return cells.find(({ row, col }) => row > 1 && col > row) ?? cells[0] ?? { row: 0, col: 0 };
   }
 
-  shipCellsLeft(): Cell[] {
-    return [...this.fleet.keys()]
-      .flatMap((ship) => shipCells(CLASSIC, this.fleet, ship))
-      .filter((cell) => !checkTarget(this.board, cell));
+  /** Each ship's cells that have not been hit. */
+  shipsLeft(): Cell[][] {
+    const { fleet } = this.target;
+    return fleet.map((_, ship) => shipCells(CLASSIC, fleet, ship).filter((cell) => !checkTarget(this.board, cell)));
   }
 
-  requestFor(cell: Cell, form = this.form): PlainRequest {
-    const asSent = this.isXTheRow ? mirror(cell) : cell;
-    return form === "query" ? { line: `POST /?${formOf(asSent)}`, body: "" } : shapeShot(form, asSent);
+  /** Up to this many open cells of ships. The very last is kept back, since a server may stop when it is hit. */
+  spareHits(count: number): Cell[] {
+    return this.shipsLeft().flat().slice(0, -1).slice(0, count);
   }
 
-  /** `cell` is the one that the request fires at, if it does. */
-  async send(request: PlainRequest, cell = NO_CELL): Promise<Exchange> {
-    const deadlineMs = this.#timeoutMs;
-    // Any reply that has begun is understood well enough to stop waiting at its declared end.
-    const collected = await this.#target.reach((server) =>
-      exchange({ server, deadlineMs }, request, (text) => text.includes("\n"), MAX_PAGE_BYTES),
-    );
-    this.requests++;
-    const { text } = collected;
-    const { startLine, body } = splitMessage(text);
-    const status = /^HTTP\/\S+ +(\d{3})/.exec(startLine)?.[1];
-    const sent = transcribe(makeRequest(request, authorityOf(this.#target.endpoint)));
-    const silence =
-      collected.end === "deadline"
-        ? "no reply came in time: a missing flush, or a read that waits for the close"
-        : "it closed with no reply, as an uncaught exception does";
-    const against = (problem: string, expected: string, cause?: string): Evidence => ({
-      problem,
-      sent,
-      expected,
-      came: transcribe(text),
-      cause: text ? cause : silence,
-    });
-    return {
-      status: status ? Number(status) : undefined,
-      body,
-      text,
-      reply: replyOf(collected, { cell, hitsLeft: this.board.hitsLeft }, deadlineMs),
-      against,
-    };
+  /** Sends a shot without marking it on our own board. */
+  send(at: Cell, form = this.form): Promise<Exchange> {
+    const cell = this.#asSent(at);
+    this.#sent.push(cell);
+    return this.target.send(spell(form, `${cell.col}`, `${cell.row}`));
   }
 
-  /** Fires at an open cell and judges the reply. */
-  async fire(cell: Cell): Promise<void> {
-    const answer = await this.send(this.requestFor(cell), cell);
-    this.judge(answer, landShot(this.board, this.fleet, cell));
+  async fire(at: Cell, form = this.form): Promise<Fired> {
+    const exchange = await this.send(at, form);
+    const heard = { ...exchange, cell: this.#asSent(at), before: { hitsLeft: this.board.hitsLeft } };
+    return { ...heard, truth: landShot(this.board, this.target.fleet, at), said: readUsually(heard) };
   }
 
-  judge({ reply, status, body, text, against }: Exchange, shot: Shot): void {
-    const isLast = this.board.hitsLeft === 0;
-    const findings = this.#findings;
-    const expected = `200, with the body ${makeResult(shot)}`;
-    const kind = shot.result === "miss" ? "miss" : "hit";
-    // A fault that only the last hit shows is that case's.
-    const judge = (name: ServerCase, problem: string | false | undefined, cause?: string): void =>
-      findings.judge(
-        isLast && !findings.hasFailed(name) ? "last-hit" : name,
-        problem ? against(problem, expected, cause) : false,
-      );
-
-    if (isLast) findings.judge("last-hit");
-    if (reply.kind !== "result") {
-      const problem =
-        reply.kind === "unreadable"
-          ? `the reply cannot be read: ${reply.cause}`
-          : `a legal shot got ${status ?? "no reply"}`;
-      judge(
-        kind,
-        problem,
-        status === 410 ? "the board was not fresh: start the server again with an unplayed one" : undefined,
-      );
-      return;
-    }
-    const { outcome } = reply;
-    const isSpelled = status === 200 && body.trim() === makeResult({ row: 0, col: 0, ...outcome });
-    judge("reply-http", framingFault(text, "reply"));
-    judge("reply-format", !isSpelled && "the result is not the body, spelled as the protocol has it");
-    if (isSpelled && body !== body.trim()) {
-      findings.note(
-        "reply-format",
-        against("white space surrounds the body, which some clients cannot read", expected),
-      );
-    }
-
-    const isHitWrong = (outcome.result === "miss") !== (shot.result === "miss");
-    judge(
-      kind,
-      isHitWrong && `a ${kind} was told as the opposite`,
-      "the server was not started with the board given to --board",
-    );
-    const isSinkWrong = outcome.ship !== shot.ship || outcome.result !== shot.result;
-    if (isHitWrong || (!isSinkWrong && shot.result !== "sunk")) return;
-    const problem =
-      shot.result === "sunk"
-        ? "this shot sank a ship, and the reply does not name that ship"
-        : "a sink was told while the ship is afloat";
-    judge("sink", isSinkWrong && problem, "hits are not counted for each ship: C 5, B 4, R 3, S 3, D 2");
+  #asSent(cell: Cell): Cell {
+    return this.isXTheRow ? transposed(cell) : cell;
   }
-}
-
-export function mirror({ row, col }: Cell): Cell {
-  return { row: col, col: row };
 }

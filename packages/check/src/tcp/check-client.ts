@@ -22,7 +22,7 @@ import {
   placementParser,
   type ServerMessage,
 } from "@battleship/tcp/wire";
-import { attempt, Breach, type Case, Findings } from "../findings.ts";
+import { attempt, Breach, type Case, type Findings } from "../findings.ts";
 import type { CheckOptions } from "../options.ts";
 import { openReception } from "../reception.ts";
 import { SWAPPED } from "./causes.ts";
@@ -52,14 +52,14 @@ const MOVE = '"move", row (short), column (short)';
 /** The risky cases come late, each before one of the client's turns. */
 const TRIALS: Partial<Record<number, ClientCase>> = { 10: "broadcast", 12: "split-writes", 14: "non-ascii" };
 
-export async function checkTcpClient(options: CheckOptions): Promise<Findings<ClientCase>> {
-  const findings = new Findings(TCP_CLIENT_CASES, options.only);
+export async function checkTcpClient(findings: Findings<ClientCase>, options: CheckOptions): Promise<void> {
+  const { project } = options;
   const reception = await openReception(options);
-  const scratch = options.run === undefined ? undefined : new Scratch(".");
-  const copy = scratch?.start(options.run ?? "", { name: "player", host: "127.0.0.1", port: reception.port });
+  const scratch = project && new Scratch(project.folder);
+  const copy = scratch?.start(project?.tcpClient ?? "", { name: "player", host: "127.0.0.1", port: reception.port });
   try {
     const socket = await reception.next(copy);
-    const line = new Line(socket, options.timeoutMs);
+    const line = new Line(socket, options.timeoutMs, copy);
     await attempt(async () => play(line, findings, await greet(line, findings, options.password)));
     await line.finish();
     if (copy?.hasFailed && copy.lastWords) findings.remarks.push(copy.lastWords);
@@ -67,7 +67,6 @@ export async function checkTcpClient(options: CheckOptions): Promise<Findings<Cl
     reception.close();
     await scratch?.close();
   }
-  return findings;
 }
 
 function send(line: Line, ...messages: ServerMessage[]): void {

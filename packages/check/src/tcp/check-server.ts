@@ -1,70 +1,64 @@
-import type { Fleet, Rules } from "@battleship/core";
-import { makeServerMessages, parseServerMessage, parseWelcome, type ServerMessage } from "@battleship/tcp/wire";
-import { Absent, attempt, Breach, Findings } from "../findings.ts";
+import { Absent, attempt } from "../findings.ts";
 import type { CheckOptions } from "../options.ts";
-import { Target } from "../target.ts";
-import { Game, spreadFleet } from "./game.ts";
-import { type ServerCase, type ServerFindings, TCP_SERVER_CASES } from "./server-cases.ts";
-import { REPEATED_MOVE, TRIALS, type Trial } from "./trials.ts";
-import { Visitor, WELCOME } from "./visitor.ts";
+import type { Inquiry } from "./game.ts";
+import {
+  type Arrive,
+  mainGame,
+  OBSERVER,
+  OFF_BOARD,
+  OVERLAP,
+  PASSWORD,
+  type Scenario,
+  trialGame,
+} from "./scenarios.ts";
+import type { ServerFindings } from "./server-cases.ts";
+import { Target } from "./target.ts";
+import { REPEATED_MOVE, TRIALS } from "./trials.ts";
+import { Visitor } from "./visitor.ts";
 
-type Arrive = (name: string, hello?: { role?: "observer"; password?: string }) => Promise<Visitor>;
-
-interface Scenario {
-  readonly cases: readonly ServerCase[];
-  run(arrive: Arrive, findings: ServerFindings): Promise<void>;
-}
-
-const MAIN_CASES = [
-  "handshake",
-  "roles",
-  "config",
-  "placement",
-  "turns",
-  "turn-order",
-  "result",
-  "miss",
-  "hit",
-  "sunk",
-  "win",
-] as const;
-
-export async function checkTcpServer(options: CheckOptions): Promise<ServerFindings> {
-  const findings = new Findings(TCP_SERVER_CASES, options.only);
+export async function checkTcpServer(findings: ServerFindings, options: CheckOptions): Promise<void> {
   const target = new Target(options);
+  const inquiry: Inquiry = { findings, omissions: new Set() };
   // Without fresh copies the first match may be the only one, so it has to carry the trials.
-  const games = target.canRestart ? [mainGame([]), ...TRIALS.map(trialGame)] : [mainGame(TRIALS)];
-  const scenarios = [...games, OBSERVER, trialGame(REPEATED_MOVE), OVERLAP, OFF_BOARD, PASSWORD];
+  const main = mainGame(target.canRestart ? [] : TRIALS);
+  const trials = target.canRestart ? TRIALS.map(trialGame) : [];
+  const scenarios = [main, ...trials, OBSERVER, trialGame(REPEATED_MOVE), OVERLAP, OFF_BOARD, PASSWORD];
   let previous: string | undefined;
+  let blocker: string | undefined;
   try {
     for (const scenario of scenarios.filter(({ cases }) => findings.wants(...cases))) {
-      await target.restart();
-      const isServing = await play(scenario, target, options, findings, previous !== undefined && !target.canRestart);
-      if (!isServing) {
-        findings.unfinished = `The server stopped serving ${previous}. With --run, each case gets a fresh copy.`;
-        break;
+      const need = scenario.needs.find((name) => name === blocker);
+      if (need) {
+        for (const name of scenario.cases) findings.skip(name, `it needs the case ${need} to pass`);
+        continue;
       }
-      previous =
-        scenario === games[0] && !findings.hasFailed(findings.current ?? "win")
-          ? "after one match"
-          : `on the case ${findings.current}`;
-      // Without a match there is nothing for the other cases to stand on.
-      if (MAIN_CASES.slice(0, 7).some((name) => findings.hasFailed(name))) break;
+      await target.restart();
+      const { isServing, stoppedOn } = await play(
+        scenario,
+        target,
+        options,
+        inquiry,
+        previous !== undefined && !target.canRestart,
+      );
+      if (!isServing)
+        throw new Absent("stopped", `The server stopped serving ${previous}. With --run, each case gets a fresh copy.`);
+      if (scenario === main) blocker = stoppedOn;
+      previous = scenario === main && !stoppedOn ? "after one match" : `on the case ${stoppedOn ?? findings.current}`;
     }
   } finally {
     await target.stop();
   }
-  return findings;
 }
 
-/** Says whether the server was there. One that has served its one match may accept a connection and say nothing. */
+/** A server that has served its one match may accept a connection and say nothing. */
 async function play(
   scenario: Scenario,
   target: Target,
   options: CheckOptions,
-  findings: ServerFindings,
+  inquiry: Inquiry,
   mayBeGone: boolean,
-): Promise<boolean> {
+): Promise<{ isServing: boolean; stoppedOn?: string | undefined }> {
+  const { findings } = inquiry;
   const visitors: Visitor[] = [];
   const arrive: Arrive = async (name, hello) => {
     const visitor = await Visitor.arrive(target, options, { name, ...hello });
@@ -73,155 +67,20 @@ async function play(
   };
   const undo = findings.checkpoint();
   try {
-    await attempt(() => scenario.run(arrive, findings));
-    if (!mayBeGone || visitors.some(({ line }) => line.hasHeardAnything)) return true;
+    const stoppedOn = await attempt(() => scenario.run(arrive, inquiry));
+    if (stoppedOn) findings.addOutput(stoppedOn, target.copy?.lastLines);
+    if (!mayBeGone || visitors.some(({ line }) => line.hasHeardAnything)) return { isServing: true, stoppedOn };
   } catch (error) {
     if (!(error instanceof Absent) || (!mayBeGone && visitors.length === 0)) throw error;
     if (!mayBeGone) {
-      findings.judge(scenario.cases[0] ?? "handshake", {
-        problem: `the server stopped after the first hello: ${error.message}`,
-      });
-      return true;
+      const [stoppedOn = "handshake"] = scenario.cases;
+      const problem = `it took no more connections after ${visitors.length}`;
+      findings.judge(stoppedOn, { problem, output: target.copy?.lastLines || undefined });
+      return { isServing: true, stoppedOn };
     }
   } finally {
     for (const { line } of visitors) line.close();
   }
   undo();
-  return false;
+  return { isServing: false };
 }
-
-async function twoPlayers(arrive: Arrive): Promise<Visitor[]> {
-  return [await arrive("ada"), await arrive("grace")];
-}
-
-function mainGame(trials: readonly Trial[]): Scenario {
-  return {
-    cases: [...MAIN_CASES, ...trials.flatMap(({ cases }) => cases)],
-    async run(arrive, findings) {
-      const game = await Game.begin(findings, await twoPlayers(arrive));
-      for (let miss = 0; miss < 2 && !game.isOver; miss++) await game.move(game.aim("water"));
-      while (!game.isOver && game.target.board.hitsLeft > 1) await game.move(game.aim("ship"));
-      for (const trial of trials) if (!game.isOver && findings.wants(...trial.cases)) await trial.run(game, findings);
-      while (!game.isOver) await game.move(game.aim("ship"));
-    },
-  };
-}
-
-function trialGame({ cases, run }: Trial): Scenario {
-  const [name = "chat"] = cases;
-  return {
-    cases,
-    async run(arrive, findings) {
-      const visitors = await twoPlayers(arrive);
-      await run(await findings.during(name, () => Game.begin(findings, visitors, name)), findings);
-    },
-  };
-}
-
-const OBSERVER: Scenario = {
-  cases: ["observer"],
-  async run(arrive, findings) {
-    const observer = await arrive("watcher", { role: "observer" });
-    await findings.during("observer", async () => {
-      // Some servers greet nobody until the players are there, so this wait is short and proves nothing.
-      const early = await observer.line.poll(parseWelcome, WELCOME, observer.line.deadline(300));
-      const asObserver = async (role: number): Promise<void> => {
-        if (role !== 0)
-          throw new Breach(
-            await observer.line.against(
-              `the observer was told ${role}`,
-              "role 0",
-              "the role byte of the hello is not looked at",
-            ),
-          );
-      };
-      if (early) await asObserver(early.tag === "welcome" ? early.role : -1);
-      const players = await twoPlayers(arrive);
-      const [game] = await Promise.all([
-        Game.begin(findings, players, "observer"),
-        early ?? observer.welcome().then(asObserver),
-      ]);
-      const fires = await game.move(game.aim("ship"), "observer");
-      // Whether an observer gets a config and an ok is left open, so they are passed over.
-      const expected = makeServerMessages([fires]);
-      const deadline = observer.line.deadline();
-      const next = (): Promise<ServerMessage> =>
-        observer.line.take(parseServerMessage, "the messages that the players got", deadline);
-      const seen = [await next()];
-      while (seen.at(-1)?.tag !== "PlayerFires" && seen.length < 100) seen.push(await next());
-      if (
-        !makeServerMessages(seen.slice(-1)).equals(expected) &&
-        !findings.hasFailed("hit") &&
-        !findings.hasFailed("sunk")
-      ) {
-        throw new Breach(await observer.line.against("the observer got another result than the players", expected));
-      }
-      if (!seen.some(({ tag }) => tag === "PlayerTurn"))
-        throw new Breach({ problem: 'the observer got no "PlayerTurn"' });
-    });
-  },
-};
-
-function badPlacement(name: ServerCase, spoil: (fleet: Fleet, rules: Rules) => Fleet | undefined): Scenario {
-  return {
-    cases: [name],
-    async run(arrive, findings) {
-      const visitors = await twoPlayers(arrive);
-      // The second player is there only for a server that waits for two. What happens to it is not judged.
-      const placings = visitors.map(async (visitor, index) => {
-        await visitor.welcome();
-        const rules = await visitor.config();
-        const fleet = spreadFleet(rules, 1);
-        const placed = index === 0 ? spoil(fleet, rules) : fleet;
-        if (!placed) return findings.note(name, { problem: "with one ship, nothing can overlap" });
-        visitor.place(placed);
-        if (index === 0) await visitor.expect("bye", "the placement is not checked for this");
-      });
-      placings[1]?.catch(() => undefined);
-      await findings.during(name, async () => placings[0]);
-    },
-  };
-}
-
-/** The shortest ship is laid along the longest, so that overlapping is all that is wrong. */
-const OVERLAP = badPlacement("placement-overlap", (fleet, { ships }) => {
-  const longest = ships.indexOf(Math.max(...ships));
-  const other = ships.findIndex((_, ship) => ship !== longest);
-  const onTop = fleet[longest];
-  return other < 0 || !onTop ? undefined : fleet.with(other, onTop);
-});
-
-const OFF_BOARD = badPlacement("placement-off-board", (fleet, { cols, ships }) =>
-  fleet.with(0, { row: fleet[0]?.row ?? 0, col: cols - (ships[0] ?? 1) + 1, vertical: false }),
-);
-
-const PASSWORD: Scenario = {
-  cases: ["password"],
-  async run(arrive, findings) {
-    const { line } = await arrive("intruder", { password: "not the password" });
-    await findings.during("password", async () => {
-      const refusal = '"bye", or the close';
-      const early = await line.poll(parseWelcome, refusal, line.deadline(300));
-      // A server may look at passwords only once it has two clients, or may stop after a refusal.
-      if (early?.tag !== "bye" && !line.isEnded) await arrive("ada").catch(() => undefined);
-      const welcome = early ?? (await line.poll(parseWelcome, refusal));
-      const next = welcome?.tag === "welcome" && welcome.role !== 0 && (await line.poll(parseServerMessage, refusal));
-      if (next && next.tag === "config")
-        throw new Breach(
-          await line.against(
-            "it was welcomed as a player and sent the config",
-            refusal,
-            "the password is read and never compared",
-          ),
-        );
-      if (welcome?.tag !== "bye")
-        findings.note("password", { problem: 'it was kept out, though not with "bye" in place of the welcome' });
-      // A plain close is a refusal only from a server that still serves others.
-      if (!line.hasHeardAnything)
-        await arrive("grace").then(
-          (other) => other.line.poll(parseWelcome, WELCOME),
-          () => undefined,
-        );
-    });
-  },
-};

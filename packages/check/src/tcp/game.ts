@@ -18,12 +18,23 @@ import { type Fires, firesOf, makeClientMessage, makeServerMessages, parseClient
 import { Breach, type Evidence } from "../findings.ts";
 import { SWAPPED } from "./causes.ts";
 import type { ServerCase, ServerFindings } from "./server-cases.ts";
-import type { Visitor } from "./visitor.ts";
+import type { Tagged, Visitor } from "./visitor.ts";
 
 interface Side {
   readonly visitor: Visitor;
   readonly fleet: Fleet;
   readonly board: Board;
+}
+
+type Announcement = "PlayerTurn" | "PlayerFires";
+/** An announcement that a server is known not to send to the player on turn, or to the other. */
+export type Omission = `${Announcement} to the ${"mover" | "other"}`;
+
+/** What all the matches of one check share. */
+export interface Inquiry {
+  readonly findings: ServerFindings;
+  /** They are not waited for again, so that the other cases can still be judged. */
+  readonly omissions: Set<Omission>;
 }
 
 /** Ships that touch are legal, but a fault about them should not hide everything else. */
@@ -49,33 +60,36 @@ export class Game {
   isOver = false;
   readonly sides: Record<Player, Side>;
   readonly #findings: ServerFindings;
+  readonly #omissions: Set<Omission>;
 
-  private constructor(findings: ServerFindings, sides: Record<Player, Side>) {
+  private constructor({ findings, omissions }: Inquiry, sides: Record<Player, Side>) {
     this.#findings = findings;
+    this.#omissions = omissions;
     this.sides = sides;
   }
 
   /** Both handshakes run at once: one server takes the players in turn, and another waits for both. */
-  static async begin(findings: ServerFindings, visitors: readonly Visitor[], as?: ServerCase): Promise<Game> {
+  static async begin(inquiry: Inquiry, visitors: readonly Visitor[], as?: ServerCase): Promise<Game> {
+    const { findings } = inquiry;
     const step = <Value>(name: ServerCase, work: () => Promise<Value>): Promise<Value> =>
       as ? work() : findings.during(name, work);
-    const sides: Partial<Record<number, Side>> = {};
+    const seated: Side[] = [];
     const roles: number[] = [];
+    let firstRules: Rules | undefined;
     await Promise.all(
       visitors.map(async (visitor, index) => {
-        const role = await step("handshake", () => visitor.welcome());
-        await step("roles", async () => {
-          const isWrong = role === 0 || roles.includes(role);
-          roles.push(role);
-          if (isWrong)
-            throw new Breach(
-              await visitor.line.against(`the players were told ${roles.join(" and ")}`, "1 for one, 2 for the other"),
-            );
-        });
+        roles[index] = await step("handshake", () => visitor.welcome());
+        const isWrong = ![1, 2].includes(roles[index]) || roles[0] === roles[1];
+        const problem = `the players were told ${roles.filter((role) => role !== undefined).join(" and ")}`;
+        const wrong = isWrong ? await visitor.line.against(problem, "1 for one, 2 for the other") : undefined;
+        // A usual cause means a number of the wrong width, and nothing after that can be read.
+        if (wrong?.cause) await step("roles", () => Promise.reject(new Breach(wrong)));
+        if (!as) findings.judge("roles", wrong);
         const rules = await step("config", async () => {
           const dealt = await visitor.config();
-          const other = sides[3 - role]?.board.rules;
-          if (!other || JSON.stringify(other) === JSON.stringify(dealt)) return dealt;
+          firstRules ??= dealt;
+          const other = firstRules;
+          if (JSON.stringify(other) === JSON.stringify(dealt)) return dealt;
           throw new Breach(
             await visitor.line.against(
               "the players got different configs",
@@ -84,15 +98,17 @@ export class Game {
           );
         });
         const fleet = spreadFleet(rules, index + 1);
-        sides[role] = { visitor, fleet, board: makeBoard(rules) };
+        seated[index] = { visitor, fleet, board: makeBoard(rules) };
         visitor.place(fleet);
         await step("placement", () =>
           visitor.expect("ok", `${SWAPPED}; or the last row or column is taken for outside`),
         );
       }),
     );
-    const game = new Game(findings, sides as Record<Player, Side>);
-    await step("turns", () => game.awaitTurn(1));
+    // Where the roles are wrong, the first to come is taken for player 1.
+    const [first, second] = roles[0] === 2 && roles[1] === 1 ? seated.toReversed() : seated;
+    const game = new Game(inquiry, { 1: first, 2: second } as Record<Player, Side>);
+    await step("turns", () => game.#awaitTurn(1, as));
     return game;
   }
 
@@ -116,9 +132,9 @@ export class Game {
     return [...water, ...ships].find((cell) => !checkTarget(board, cell)) ?? { row: 0, col: 0 };
   }
 
-  /** Plays one move. Under `as`, whatever stops the match is that case's fault. */
+  /** Plays one move, and gives what the players were told. Under `as`, whatever stops the match is that case's fault. */
   async move(cell: Cell, as?: ServerCase): Promise<Fires> {
-    const step = (name: ServerCase, work: () => Promise<void>): Promise<void> =>
+    const step = <Value>(name: ServerCase, work: () => Promise<Value>): Promise<Value> =>
       as ? work() : this.#findings.during(name, work);
     const { board, fleet } = this.target;
     const { line } = this.sides[this.turn].visitor;
@@ -129,38 +145,77 @@ export class Game {
     const shot = checkTarget(board, cell) ? ({ ...cell, result: "wasted" } as const) : landShot(board, fleet, cell);
     const expected = firesOf({ ...shot, player: this.turn }, board.hitsLeft === 0);
     this.isOver = expected.win;
-    await step("result", async () => {
-      for (const player of [this.turn, opponentOf(this.turn)])
-        await this.#compare(this.sides[player].visitor, expected, shot.result === "wasted", as);
+    // Once plain results have come, a match that stops at the first sink or at the win has stopped for that.
+    const special = expected.win ? "win" : expected.sunk ? "sunk" : undefined;
+    const name = special && board.shots.length > 1 ? special : "result";
+    const compareAll = async (): Promise<Fires> => {
+      const told = await this.#announced("PlayerFires", this.turn, name, as);
+      if (!told[0]) throw new Breach({ problem: 'neither player got a "PlayerFires"' });
+      for (const [visitor, got] of told) await this.#compare(visitor, got, expected, shot.result === "wasted", as);
+      return told[0][1];
+    };
+    const fires = await (as || name === "result"
+      ? step("result", compareAll)
+      : this.#findings.blaming(name, compareAll));
+    if (!this.isOver) await step("turns", () => this.#awaitTurn(opponentOf(this.turn), as));
+    return fires;
+  }
+
+  /** Reads an announcement from each player who gets one. Under `as`, a new omission is that case's fault. */
+  async #announced<Tag extends Announcement>(
+    tag: Tag,
+    mover: Player,
+    name: ServerCase,
+    as: ServerCase | undefined,
+  ): Promise<[Visitor, Tagged<Tag>][]> {
+    const omissions = this.#omissions;
+    const hasNoTurns = omissions.has("PlayerTurn to the mover") || omissions.has("PlayerTurn to the other");
+    const readings = (["mover", "other"] as const).map(async (whom): Promise<[Visitor, Tagged<Tag>][]> => {
+      const { visitor } = this.sides[whom === "mover" ? mover : opponentOf(mover)];
+      if (omissions.has(`${tag} to the ${whom}`)) return [];
+      try {
+        const unjudged = tag === "PlayerFires" && hasNoTurns ? "PlayerTurn" : undefined;
+        return [[visitor, await visitor.expect(tag, undefined, unjudged)]];
+      } catch (error) {
+        if (!(error instanceof Breach) || as || !visitor.isInStep || name === "sunk" || name === "win") throw error;
+        this.#findings.judge(name, error.evidence);
+        omissions.add(`${tag} to the ${whom}`);
+        return [];
+      }
     });
-    if (!this.isOver) await step("turns", () => this.awaitTurn(opponentOf(this.turn)));
-    return expected;
+    return (await Promise.all(readings)).flat();
   }
 
-  async awaitTurn(usual: Player): Promise<void> {
-    const [first, second] = [this.sides[1].visitor, this.sides[2].visitor];
-    const told = await first.expect("PlayerTurn");
-    if ((await second.expect("PlayerTurn")).player !== told.player) {
-      throw new Breach(await second.line.against("the players were told different turns", makeServerMessages([told])));
+  async #awaitTurn(usual: Player, as: ServerCase | undefined): Promise<void> {
+    const [first, second] = await this.#announced("PlayerTurn", usual, "turns", as);
+    const isSplit = first && second && first[1].player !== second[1].player;
+    if (isSplit && !this.#findings.hasFailed("turns")) {
+      const evidence = await second[0].line.against(
+        "the players were told different turns",
+        makeServerMessages([first[1]]),
+      );
+      this.#findings.judge(as ?? "turns", evidence);
     }
-    this.turn = told.player;
-    this.#findings.judge(
-      "turn-order",
-      told.player !== usual && {
-        problem: `player ${told.player} got a turn that the gateway gives to player ${usual}`,
-      },
-    );
+    this.turn = first && !isSplit ? first[1].player : usual;
+    if (!first || isSplit) return;
+    const problem = `player ${this.turn} got a turn that the gateway gives to player ${usual}`;
+    this.#findings.judge("turn-order", this.turn !== usual && { problem });
   }
 
-  async #compare(visitor: Visitor, expected: Fires, isRepeat: boolean, as: ServerCase | undefined): Promise<void> {
-    const got = await visitor.expect("PlayerFires");
+  async #compare(
+    visitor: Visitor,
+    got: Fires,
+    expected: Fires,
+    isRepeat: boolean,
+    as: ServerCase | undefined,
+  ): Promise<void> {
     const bytes = makeServerMessages([expected]);
     const against = (problem: string, cause?: string): Promise<Evidence> => visitor.line.against(problem, bytes, cause);
-    if (got.player !== expected.player || got.row !== expected.row || got.col !== expected.col) {
+    const isOther = got.player !== expected.player || got.row !== expected.row || got.col !== expected.col;
+    if (isOther && !this.#findings.hasFailed("result")) {
       const isSwapped = got.row === expected.col && got.col === expected.row && got.row !== got.col;
-      throw new Breach(
-        await against("the player or the cell is not that of the move", isSwapped ? SWAPPED : undefined),
-      );
+      const evidence = await against("the player or the cell is not that of the move", isSwapped ? SWAPPED : undefined);
+      this.#findings.judge(as ?? "result", evidence);
     }
     if (got.win && !expected.win) this.isOver = true;
     if (as || isRepeat) {
@@ -189,7 +244,10 @@ export class Game {
       `the placement is read wrongly, as when ${SWAPPED}`,
     );
     // A server that has lost track of hits cannot get sinks right, and one failure says that.
-    if (findings.hasFailed("hit") || findings.hasFailed("miss")) return;
+    if (findings.hasFailed("hit") || findings.hasFailed("miss")) {
+      for (const name of ["sunk", "win"] as const) findings.skip(name, "it needs hits and misses to be right");
+      return;
+    }
     await judge(
       "sunk",
       got.sunk !== expected.sunk,

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { RunningProgram } from "@battleship/programs";
 import { MessageStream } from "@battleship/tcp/stream";
 import { type Parser, WireError } from "@battleship/tcp/wire";
 import { Breach, type Evidence } from "../findings.ts";
@@ -21,10 +22,12 @@ export class Line {
   readonly #socket: Socket;
   readonly #timeoutMs: number;
   readonly #stream: MessageStream;
+  readonly #program: RunningProgram | undefined;
   #sent: Message | undefined;
   #taken: Message | undefined;
 
-  constructor(socket: Socket, timeoutMs: number) {
+  constructor(socket: Socket, timeoutMs: number, program: RunningProgram | undefined) {
+    this.#program = program;
     this.#socket = socket;
     this.#timeoutMs = timeoutMs;
     this.#stream = new MessageStream(socket);
@@ -32,6 +35,16 @@ export class Line {
 
   get hasHeardAnything(): boolean {
     return this.#socket.bytesRead > 0;
+  }
+
+  /** Whether it is open, and no part of a message is waiting. */
+  get isQuiet(): boolean {
+    return !this.isEnded && this.#stream.unread.length === 0;
+  }
+
+  /** Whether the program is known to be waiting, and not at work. */
+  get isAsleep(): boolean {
+    return this.#program?.isAsleep ?? false;
   }
 
   get isEnded(): boolean {
@@ -77,7 +90,10 @@ export class Line {
     const problem = this.isEnded
       ? `it closed the connection in place of ${what}`
       : `${what} did not come within ${this.#timeoutMs / 1000} s`;
-    throw this.#unreadable(parser, problem, expected);
+    throw new Breach({
+      ...this.#unreadable(parser, problem, expected).evidence,
+      timedOut: !(this.isEnded || this.isAsleep) || undefined,
+    });
   }
 
   /** Evidence against the message just taken, which could be read but is wrong. */
@@ -112,8 +128,7 @@ export class Line {
 
   /** A reset leaves the server's port free at once for its next copy. */
   close(): void {
-    if (this.isEnded) this.#socket.destroy();
-    else this.#socket.resetAndDestroy();
+    if (!this.#socket.destroyed) this.#socket.resetAndDestroy();
   }
 
   #unreadable(parser: Parser<unknown>, problem: string, expected: string, wrongAt?: number): Breach {

@@ -26,3 +26,17 @@ export const TCP_SERVER_CASES = {
 
 export type ServerCase = keyof typeof TCP_SERVER_CASES;
 export type ServerFindings = Findings<ServerCase>;
+
+/** What it takes to play a game, in the order in which a match meets them. */
+export const GAME_CASES: readonly ServerCase[] = [
+  "handshake",
+  "roles",
+  "config",
+  "placement",
+  "turns",
+  "result",
+  "miss",
+  "hit",
+  "sunk",
+  "win",
+];

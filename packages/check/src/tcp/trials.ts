@@ -1,7 +1,6 @@
 // The riskier cases that are tried in the middle of a match.
-import { opponentOf } from "@battleship/core";
 import { makeClientMessage, makeServerMessages, parseClientMessage, parseServerMessage } from "@battleship/tcp/wire";
-import { Breach } from "../findings.ts";
+import { Breach, type Evidence } from "../findings.ts";
 import { PLAIN_UTF8 } from "./causes.ts";
 import type { Game } from "./game.ts";
 import type { ServerCase, ServerFindings } from "./server-cases.ts";
@@ -13,6 +12,7 @@ export interface Trial {
 }
 
 const STORM_LINES = 15;
+const LAG_MS = 300;
 
 function say({ line }: Visitor, text: string): void {
   line.send(parseClientMessage, makeClientMessage({ tag: "message", text }));
@@ -22,51 +22,58 @@ async function stall(game: Game, moves: number, as: ServerCase): Promise<void> {
   for (let move = 0; move < moves && !game.isOver; move++) await game.move(game.aim("water"), as);
 }
 
+interface Relay {
+  /** When the other player heard it. */
+  readonly grade: "at once" | "eventually" | undefined;
+  /** What was wrong with the broadcast, or with who got it. */
+  readonly fault?: Evidence | undefined;
+  readonly timedOut?: boolean | undefined;
+}
+
 /** Has the player who is not on turn speak, and grades the relay as the lab does. */
-async function relay(
-  game: Game,
-  mark: string,
-  text: string,
-  as: ServerCase,
-  patient: boolean,
-): Promise<"at once" | "eventually" | undefined> {
-  const speaker = game.sides[opponentOf(game.turn)].visitor;
-  const allHear = async (deadline: number): Promise<Visitor[]> => {
-    const lines = await Promise.all(game.visitors.map((visitor) => visitor.hear(mark, deadline)));
-    return game.visitors.filter((_, index) => lines[index]);
-  };
+async function relay(game: Game, mark: string, text: string, as: ServerCase, mayBeAtOnce: boolean): Promise<Relay> {
+  const [speaker, listener] = [game.target.visitor, game.sides[game.turn].visitor];
   say(speaker, text);
-  const isAtOnce = patient && (await allHear(speaker.line.deadline())).length === 2;
-  if (!isAtOnce) await stall(game, 3, as);
-  const hearers = await allHear(speaker.line.deadline(patient ? 300 : undefined));
-  if (hearers.length === 0) return undefined;
+  const early = mayBeAtOnce ? await listener.awaitChat(mark) : "never";
+  if (early !== "heard") await stall(game, 3, as);
+  // By now a server that relays at all has done so, unless a thread of its own lags.
+  const isHeard = (await listener.hear(mark, listener.line.deadline(LAG_MS))) !== undefined;
+  const grade = isHeard ? (early === "heard" ? "at once" : "eventually") : undefined;
+  if (!grade) return { grade, timedOut: early === "late" || undefined };
+  const echo = await speaker.awaitChat(mark);
+  const timedOut = early === "late" || echo === "late" || undefined;
 
   const expected = makeServerMessages([{ tag: "broadcast", from: speaker.name, text }]);
-  for (const visitor of game.visitors) {
+  for (const visitor of [listener, speaker]) {
     const heard = visitor.heard.find((line) => line.text.includes(mark));
-    if (heard?.from === speaker.name && heard.text === text) continue;
+    // Who gets a broadcast, and under what name, is the business of the case chat alone.
+    const isRight =
+      as === "chat" ? heard?.from === speaker.name && heard.text === text : heard?.text.includes(text) !== false;
+    if (isRight) continue;
     const came = heard && makeServerMessages([{ tag: "broadcast", ...heard }]);
-    const problem = heard
-      ? "the name or the text was changed"
-      : `${visitor === speaker ? "the sender" : "the other player"} got no broadcast`;
-    throw new Breach(
-      speaker.line.compare(problem, parseServerMessage, expected, came, as === "non-ascii" ? PLAIN_UTF8 : undefined),
+    const problem = heard ? "the name or the text was changed" : "the sender got no broadcast";
+    const fault = speaker.line.compare(
+      problem,
+      parseServerMessage,
+      expected,
+      came,
+      as === "non-ascii" ? PLAIN_UTF8 : undefined,
     );
+    return { grade, timedOut, fault: { ...fault, timedOut } };
   }
-  return isAtOnce ? "at once" : "eventually";
+  return { grade, timedOut };
 }
 
 async function tryChat(game: Game, findings: ServerFindings): Promise<void> {
-  const grade = await findings.during("chat", () => relay(game, "ahoy", "ahoy there", "chat", true));
+  const { grade, fault, timedOut } = await findings.during("chat", () =>
+    relay(game, "ahoy", "ahoy there", "chat", true),
+  );
+  findings.judge("chat", fault);
   findings.remarks.push(`Chat is ${grade ? `relayed ${grade}` : "not relayed"}.`);
   const sent = '"message", "ahoy there", from the player who was not on turn';
   if (!grade) {
-    findings.judge("chat", {
-      problem: "no broadcast came, not even after three more moves",
-      sent,
-      expected: '"broadcast" to both players',
-      came: "nothing",
-    });
+    const problem = "no broadcast came, not even after three more moves";
+    findings.judge("chat", { problem, sent, expected: '"broadcast" to both players', came: "nothing", timedOut });
     for (const name of ["chat-at-once", "non-ascii", "whole-messages"] as const)
       findings.skip(name, "it needs chat to be relayed");
     return;
@@ -74,18 +81,17 @@ async function tryChat(game: Game, findings: ServerFindings): Promise<void> {
   const cause = "the server reads only from the player on turn: give each connection a thread";
   findings.judge(
     "chat-at-once",
-    grade !== "at once" && { problem: "the broadcast came only after further moves", sent, cause },
+    grade !== "at once" && { problem: "the broadcast came only after further moves", sent, cause, timedOut },
   );
 
   await findings.during("non-ascii", async () => {
     const text = "caf: é ✓ 🚢 \0 end";
-    if (await relay(game, "caf:", text, "non-ascii", grade === "at once")) return;
-    throw new Breach({
-      problem: "ASCII chat was relayed and this was not",
-      sent: JSON.stringify(text),
-      cause: PLAIN_UTF8,
-    });
+    const relayed = await relay(game, "caf:", text, "non-ascii", grade === "at once");
+    if (relayed.grade) return findings.judge("non-ascii", relayed.fault);
+    const problem = "ASCII chat was relayed and this was not";
+    throw new Breach({ problem, sent: JSON.stringify(text), cause: PLAIN_UTF8, timedOut: relayed.timedOut });
   });
+  if (!findings.wants("whole-messages")) return;
   await findings.during("whole-messages", async () => {
     for (let round = 0; round < 4 && !game.isOver; round++) {
       for (const visitor of game.visitors) for (let line = 0; line < STORM_LINES; line++) say(visitor, `line ${line}`);

@@ -1,7 +1,4 @@
-import { once } from "node:events";
-import { connect } from "node:net";
-import { accept, type ChatLine, type Fleet, packFleet, type Rules, refuse } from "@battleship/core";
-import { causeOf } from "@battleship/sockets";
+import { type ChatLine, type Fleet, packFleet, type Rules } from "@battleship/core";
 import {
   type Hello,
   helloParser,
@@ -14,10 +11,10 @@ import {
 } from "@battleship/tcp/wire";
 import { Breach } from "../findings.ts";
 import type { CheckOptions } from "../options.ts";
-import type { Target } from "../target.ts";
 import { Line } from "./line.ts";
+import type { Target } from "./target.ts";
 
-type Tagged<Tag> = Extract<ServerMessage, { tag: Tag }>;
+export type Tagged<Tag> = Extract<ServerMessage, { tag: Tag }>;
 
 const LAYOUTS = {
   config: '"config", rows (short), columns (short), ship count (byte), then a length (byte) for each ship',
@@ -30,6 +27,9 @@ const LAYOUTS = {
 };
 export const WELCOME = "the server's name (string), then the role (byte)";
 const MAX_CELLS = 4_000_000;
+/** A server that has slept this long in all is not about to relay anything. It leaves room for one that polls. */
+const ASLEEP_MS = 1000;
+const LOOK_MS = 100;
 
 /** The checker as one client of the server under test. */
 export class Visitor {
@@ -49,16 +49,7 @@ export class Visitor {
     options: CheckOptions,
     hello: Partial<Hello> & { name: string },
   ): Promise<Visitor> {
-    const socket = await target.reach((endpoint) => {
-      const attempt = connect({ ...endpoint, noDelay: true });
-      const signal = AbortSignal.timeout(options.timeoutMs);
-      return once(attempt, "connect", { signal }).then(
-        () => accept(attempt),
-        (error) =>
-          refuse("unreachable", attempt.destroy() && signal.aborted ? "the connection timed out" : causeOf(error)),
-      );
-    });
-    const visitor = new Visitor(new Line(socket, options.timeoutMs), hello.name);
+    const visitor = new Visitor(new Line(await target.connect(), options.timeoutMs, target.copy), hello.name);
     visitor.line.send(helloParser(), makeHello({ password: options.password, role: "player", ...hello }));
     return visitor;
   }
@@ -91,17 +82,40 @@ export class Visitor {
     this.line.send(placementParser(fleet.length), makePlacement(fleet));
   }
 
-  async expect<Tag extends ServerMessage["tag"]>(tag: Tag, cause?: string): Promise<Tagged<Tag>> {
+  /** Chat is set aside, and so is any message with the tag `unjudged`. A wrong message is kept for the next call. */
+  async expect<Tag extends ServerMessage["tag"]>(
+    tag: Tag,
+    cause?: string,
+    unjudged?: ServerMessage["tag"],
+  ): Promise<Tagged<Tag>> {
     const deadline = this.line.deadline();
-    let message = this.#early.shift() ?? (await this.line.take(parseServerMessage, LAYOUTS[tag], deadline));
-    while (message.tag === "broadcast" && Date.now() < deadline) {
-      this.heard.push(message);
-      message = await this.line.take(parseServerMessage, LAYOUTS[tag], deadline);
+    const next = async (): Promise<ServerMessage> =>
+      this.#early.shift() ?? this.line.take(parseServerMessage, LAYOUTS[tag], deadline);
+    let message = await next();
+    while ((message.tag === "broadcast" || message.tag === unjudged) && Date.now() < deadline) {
+      if (message.tag === "broadcast") this.heard.push(message);
+      message = await next();
     }
     if (message.tag === tag) return message as Tagged<Tag>;
+    this.#early.unshift(message);
     throw new Breach(
       await this.line.against(`${this.name} got "${message.tag}" in place of "${tag}"`, LAYOUTS[tag], cause),
     );
+  }
+
+  /** Whether all that has come was whole messages, so that the match can go on without one that did not come. */
+  get isInStep(): boolean {
+    return this.#early.length > 0 || this.line.isQuiet;
+  }
+
+  /** Waits for a chat line until the time limit, or until the server has been seen asleep for long enough. */
+  async awaitChat(mark: string): Promise<"heard" | "never" | "late"> {
+    const deadline = this.line.deadline();
+    for (let slept = 0; Date.now() < deadline; slept += this.line.isAsleep ? LOOK_MS : 0) {
+      if (await this.hear(mark, this.line.deadline(LOOK_MS))) return "heard";
+      if (slept + LOOK_MS >= ASLEEP_MS || this.line.isEnded) return "never";
+    }
+    return "late";
   }
 
   /** Waits for a chat line that begins with the mark, keeping other messages for `expect`. */

@@ -10,7 +10,8 @@ export interface LooseMessage {
   readonly framing: "whole" | "short" | "undeclared";
 }
 
-const HEADER = /^([\w-]+)[ \t]*:(.*)$/s;
+/** HTTP allows these marks in a name, and Python's `b'Content-type'` has some. */
+const HEADER = /^([\w-][\w!#$%&'*+.^`|~-]*)[ \t]*:(.*)$/s;
 
 /** Lines may end in LF alone, and the body starts at the first line that is no header, blank line or not. */
 export function splitMessage(text: string): LooseMessage {

@@ -59,6 +59,12 @@ export function readUsually({ text, before, cell }: Omit<Sample, "truth">): Outc
   return reply.kind === "result" ? reply.outcome : undefined;
 }
 
+/** Whether a reply says what this reply to a miss did. */
+export function isAlike(reply: Omit<Sample, "truth">, miss: Omit<Sample, "truth">): boolean {
+  if (generalize(reply.text, reply.cell) === generalize(miss.text, miss.cell)) return true;
+  return readUsually(miss)?.result === "miss" && readUsually(reply)?.result === "miss";
+}
+
 export function statusOf(text: string): number | undefined {
   const digits = /^\s*HTTP\/\S+\s+(\d{3})/i.exec(text)?.[1];
   return digits ? Number(digits) : undefined;

@@ -1,5 +1,5 @@
 import type { Cell } from "@battleship/core";
-import { makeRequest, SHAPE_NAMES, shapeShot } from "@battleship/http/wire";
+import { makeRequest, type PlainRequest, SHAPE_NAMES, shapeShot } from "@battleship/http/wire";
 
 // Bytes are Latin-1 text here, so characters above 255 are free to stand for what varies.
 export const X = "\u0100";
@@ -41,13 +41,14 @@ export function fillRequest(form: RequestForm, cell: Cell, port: number): string
   return fillCell(form, cell).replaceAll(PORT, `${port}`);
 }
 
+/** The form of one of our own requests. */
+export function requestFormOf(shape: (cell: Cell) => PlainRequest): RequestForm {
+  const [first = "", second = ""] = TELLING_CELLS.map((cell) => makeRequest(shape(cell), `localhost:${PORT}`));
+  return learnRequestForm(first, second) ?? first;
+}
+
 /** The shapes in which a gateway calls a server, for a server whose client teaches nothing. */
-export const USUAL_FORMS: readonly RequestForm[] = SHAPE_NAMES.flatMap((shape) => {
-  const [first = "", second = ""] = TELLING_CELLS.map((cell) =>
-    makeRequest(shapeShot(shape, cell), `localhost:${PORT}`),
-  );
-  return learnRequestForm(first, second) ?? [];
-});
+export const USUAL_FORMS = SHAPE_NAMES.map((shape) => requestFormOf((cell) => shapeShot(shape, cell)));
 
 /** The request line, and the body if the shot is there. */
 export function describeRequest(form: RequestForm): string {

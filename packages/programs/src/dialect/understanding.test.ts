@@ -6,6 +6,7 @@ const trace = (printed, more = {}) => ({
   printed,
   ownWords: printed.filter((line) => !line.startsWith("[")),
   recorded: [],
+  files: [],
   didCrash: false,
   ...more,
 });
@@ -37,4 +38,10 @@ test("a line that is written whatever the result is no mark", () => {
   const [miss, hit, nothing] = [["title", "O"], ["title", "X"], ["title"]].map((recorded) => trace([], { recorded }));
   expect(evidenceIn(miss, miss, nothing)).toBeUndefined();
   expect([nothing, hit].map((sink) => judgeSink("records", miss, hit, sink))).toEqual(["lost", "as-hit"]);
+});
+
+test("a sink is lost if it leaves alone the file that a miss and a hit both mark", () => {
+  const marked = (mark, files) => trace([], { recorded: [mark], files });
+  const [miss, hit] = ["O", "X"].map((mark) => marked(mark, ["board.txt", "board.html"]));
+  expect(judgeSink("records", miss, hit, marked("_", ["board.html"]))).toBe("lost");
 });

@@ -8,6 +8,8 @@ export interface Trace {
   readonly ownWords: readonly string[];
   /** The lines that it changed in board files, each under its file's name. */
   readonly recorded: readonly string[];
+  /** The names of those files. */
+  readonly files: readonly string[];
   readonly didCrash: boolean;
 }
 
@@ -44,6 +46,7 @@ export function evidenceIn(miss: Trace, again: Trace, hit: Trace): Evidence | un
     return isMarked && differs(miss.recorded, again.recorded, hit.recorded) ? "records" : undefined;
   }
   if (miss.didCrash || hit.didCrash) return undefined;
+  if (isSame(miss.printed, hit.printed)) return undefined;
   if (differs(miss.ownWords, again.ownWords, hit.ownWords))
     return COMPLAINS.test(`${onMiss}\n${onHit}`) ? undefined : "says";
   // Beside the repeated reply it may give one verdict for both.
@@ -57,7 +60,8 @@ export function judgeSink(evidence: Evidence, miss: Trace, hit: Trace, sink: Tra
   const part = ({ recorded, ownWords, printed }: Trace): readonly string[] =>
     ({ records: recorded, says: ownWords, repeats: printed })[evidence];
   const isWrittenAnyway = (line: string): boolean => miss.recorded.includes(line) && hit.recorded.includes(line);
-  const isUnrecorded = evidence === "records" && sink.recorded.every(isWrittenAnyway);
+  const isLeftOut = (name: string): boolean => miss.files.includes(name) && !sink.files.includes(name);
+  const isUnrecorded = evidence === "records" && (sink.recorded.every(isWrittenAnyway) || hit.files.some(isLeftOut));
   if (isUnrecorded || isSame(part(sink), part(miss)) || (sink.didCrash && !hit.didCrash)) return "lost";
   return isSame(sink.printed, hit.printed) && isSame(sink.recorded, hit.recorded) ? "as-hit" : "told";
 }

@@ -80,6 +80,11 @@ export function drawLayout({ files }: Layout, fleet: Fleet): [name: string, text
   });
 }
 
+/** The hundred marks of a board file, row by row, whatever they are and however it is laid out. */
+export function marksIn(text: string): string[] | undefined {
+  return placesIn(text)?.map((place) => text.charAt(place));
+}
+
 /** The fleet that a board file holds now, if it holds one. */
 export function fleetIn(path: string): Fleet | undefined {
   const text = smallTextIn(path) ?? "";
@@ -92,13 +97,13 @@ function formIn(path: string): Form | undefined {
   return formOf(smallTextIn(path) ?? "");
 }
 
-function smallTextIn(path: string): string | undefined {
+export function smallTextIn(path: string): string | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats?.isFile() && stats.size <= MAX_FILE_BYTES ? legacyHookDecode(readFileSync(path)) : undefined;
 }
 
 /** It asks only where the cells stand, since a played board has marks of its program's own in them. */
-function formOf(text: string): Form | undefined {
+function placesIn(text: string): number[] | undefined {
   const { rows, cols } = CLASSIC;
   const places = [...text.matchAll(/[^\r\n]+/g)].flatMap(({ 0: line, index: start }) => {
     const marks = [...line.matchAll(CELL)];
@@ -110,7 +115,12 @@ function formOf(text: string): Form | undefined {
     const cells = marks.length === rows * cols ? marks : marks.slice(-cols);
     return isRow && !isHeading ? cells.map(({ index }) => start + index) : [];
   });
-  if (places.length !== rows * cols) return undefined;
+  return places.length === rows * cols ? places : undefined;
+}
+
+function formOf(text: string): Form | undefined {
+  const places = placesIn(text);
+  if (!places) return undefined;
   const marks = places.map((place) => text.charAt(place));
   const count = (mark: string): number => marks.filter((other) => other === mark).length;
   // Late in a game the misses outnumber the water, so the protocol's own mark is believed wherever it stands.

@@ -56,14 +56,15 @@ export function readDescription(folder: string, flags: Description): Result<Desc
   const path = join(folder, DESCRIPTION_FILE);
   const written = existsSync(path) ? readJson(path) : accept({});
   if (!written.ok) return refuse("bad-description", `${path}: ${written.message}`);
-  const fromFile = check(written.value, `${path}: `);
+  const fromFile = checkDescription(written.value, `${path}: `);
   if (!fromFile.ok) return fromFile;
   const given = DESCRIPTION_FIELDS.flatMap((name) => (flags[name] === undefined ? [] : [[name, flags[name]]]));
-  const fromFlags = check(Object.fromEntries(given), "");
+  const fromFlags = checkDescription(Object.fromEntries(given), "");
   return fromFlags.ok ? accept({ ...fromFile.value, ...fromFlags.value }) : fromFlags;
 }
 
-function check(written: unknown, place: string): Result<Description> {
+/** `place` goes before each message, to say where the description was written. */
+export function checkDescription(written: unknown, place: string): Result<Description> {
   const parsed = fields.safeParse(written);
   const faults = parsed.success ? strangePlaceholders(parsed.data) : parsed.error.issues.map(explain);
   return parsed.success && faults.length === 0

@@ -7,7 +7,7 @@ import { DESCRIPTION_FILE, type Description, readDescription } from "./descripti
 
 /** The assignment's own invocation. */
 const ARGUMENTS = { server: "{port} {board}", client: "{host} {port} {x} {y}" } as const;
-type Side = keyof typeof ARGUMENTS;
+export type Side = keyof typeof ARGUMENTS;
 
 const NODE = [quote(process.execPath)];
 /** For each kind of source file, the commands that may run it. */
@@ -20,10 +20,14 @@ const INTERPRETERS: Readonly<Record<string, readonly string[]>> = {
   ".rb": ["ruby"],
 };
 const PYTHON_2 = /^(import|from) +(\w*HTTPServer|SocketServer|httplib|urllib2|urlparse)\b|^\s*print +["'\w]/m;
+/** pyenv runs a version that is not the chosen one only when it is named. */
+const PYTHON_2_COMMANDS = ["python2", "python2.7", "PYENV_VERSION=2.7 python2"];
 const VIRTUAL_PYTHONS = [".venv", "venv"].flatMap((name) => [
   join(name, "bin", "python"),
   join(name, "Scripts", "python.exe"),
 ]);
+/** What has been found out so far, since a class has many folders and asking takes a while. */
+const installed = new Map<string, boolean>();
 
 /** What to run in a folder: what its owner wrote down, and otherwise the assignment's own invocation. */
 export function findPrograms(folder: string, flags: Description): Result<Description> {
@@ -47,7 +51,8 @@ export function findPrograms(folder: string, flags: Description): Result<Descrip
   );
 }
 
-function usualCommand(folder: string, side: Side): Result<string | undefined> {
+/** The assignment's own invocation of the folder's server or client. Nothing if it has none. */
+export function usualCommand(folder: string, side: Side): Result<string | undefined> {
   const sources = readdirSync(folder).filter(
     (name) => Object.hasOwn(INTERPRETERS, extname(name)) && !name.startsWith("."),
   );
@@ -74,10 +79,15 @@ function interpretersFor(folder: string, file: string): readonly string[] {
   if (extname(file) !== ".py") return usual;
   const own = VIRTUAL_PYTHONS.filter((path) => existsSync(join(folder, path)));
   const isOld = PYTHON_2.test(readFileSync(join(folder, file), "utf8"));
-  return [...own, ...(isOld ? ["python2", "python2.7"] : []), ...usual];
+  return [...own, ...(isOld ? PYTHON_2_COMMANDS : []), ...usual];
 }
 
 /** Being on the PATH is not enough: Windows and pyenv both put stand-ins there. */
-function isInstalled(interpreter: string, cwd: string): boolean {
-  return spawnSync(`${interpreter} --version`, { cwd, shell: true, stdio: "ignore", timeout: 10_000 }).status === 0;
+export function isInstalled(interpreter: string, cwd: string, flag = "--version"): boolean {
+  const key = [interpreter, process.env.PATH, VIRTUAL_PYTHONS.includes(interpreter) && cwd].join("\0");
+  const isThere =
+    installed.get(key) ??
+    spawnSync(`${interpreter} ${flag}`, { cwd, shell: true, stdio: "ignore", timeout: 10_000 }).status === 0;
+  installed.set(key, isThere);
+  return isThere;
 }

@@ -3,10 +3,11 @@ import { describeReply, type Replies } from "../dialect/replies.ts";
 import { describeRequest, USUAL_FORMS } from "../dialect/request-form.ts";
 import { type Layout, type Layouts, layoutsOf, withRecord } from "../folder/board-files.ts";
 import type { Project } from "../folder/project.ts";
-import { type ClientLesson, learnHabits, learnReplies } from "./learn-client.ts";
+import { learnHabits, learnReplies } from "./learn-client.ts";
 import { FIRST_FLEET, learnServer, type ServerLesson } from "./learn-server.ts";
 import type { ClientHabits } from "./run-client.ts";
 import { Stage, sharesPort } from "./stage.ts";
+import type { ClientLesson } from "./try-replies.ts";
 
 /** What a 10×10 pair has taught about itself. */
 export interface Dialect {
@@ -40,7 +41,7 @@ export async function learnPair(project: Project, tell: Tell): Promise<Dialect> 
   const layout = server?.layout ?? candidates[0] ?? stage.layout;
   if (!habits) return { layout, server };
 
-  const client = await learnReplies({ project, layout, habits, hasServer, ownReplies: server?.replies });
+  const client = await learnReplies({ project, layout, habits, hasServer }, server?.replies);
   tell(describeClient(client, server?.replies));
   return { layout: client.layout, server, client: { ...habits, ...client } };
 }
@@ -58,14 +59,14 @@ async function recordClient(
   const recording = learned?.ok === false && learned.code === "misfire" && withRecord(layout);
   if (!recording) return { learned };
   const again = await new Stage(project, recording, FIRST_FLEET).use(async (fresh) => {
-    if (hasServer && !sharesPort(project)) await fresh.startServer();
+    if (hasServer) await fresh.startServerBeside();
     return learnHabits(fresh);
   });
   return again.ok ? { learned: again, needsRecord: true } : { learned };
 }
 
 /** A stage with the server running, on the first layout that it starts with. If there is none, the likeliest. */
-async function openingStage(
+export async function openingStage(
   project: Project,
   layouts: Layouts,
 ): Promise<{ stage: Stage; unstarted?: string | undefined }> {

@@ -13,7 +13,7 @@ import {
   shipAt,
   shipCells,
 } from "@battleship/core";
-import { describeReply, generalize, isAnswer, type Replies, readUsually, type Sample } from "../dialect/replies.ts";
+import { describeReply, isAlike, isAnswer, type Replies, readUsually, type Sample } from "../dialect/replies.ts";
 import { isSameSink, type ReplyReader, readerOf, readsRight, repliesAmong } from "../dialect/reply-table.ts";
 import { type RequestForm, transposed } from "../dialect/request-form.ts";
 import type { Layout } from "../folder/board-files.ts";
@@ -164,11 +164,6 @@ function playScratchGame(
     }
     return { samples, isSwapped: isSwapped ?? false };
   });
-}
-
-function isAlike(reply: Omit<Sample, "truth">, miss: Sample): boolean {
-  if (generalize(reply.text, reply.cell) === generalize(miss.text, miss.cell)) return true;
-  return readUsually(miss)?.result === "miss" && readUsually(reply)?.result === "miss";
 }
 
 function describeSample({ cell, truth, text }: Sample): string {

@@ -18,12 +18,13 @@ const LINGER_MS = 500;
 const REPEATED = serializeAnswer(refusalAnswer(refuse("repeated", "that cell was already fired on")));
 /** Some clients fetch the opponent's page too. It stays empty, so that all they show of a result is from its reply. */
 const EMPTY_PAGE = serializeAnswer({ status: 200, body: drawFleet([]) });
+const PAGE_REQUEST = /^GET \S*board[\w.]* HTTP/i;
 
 /** What is known of a client's ways. */
 export interface ClientHabits {
   readonly form?: RequestForm | undefined;
   readonly neverExits?: boolean | undefined;
-  /** While its form is being learned, any request counts as its shot. */
+  /** While its form is being learned, any request but one for a page counts as its shot. */
   readonly isUnknown?: boolean;
 }
 
@@ -32,6 +33,8 @@ export interface ClientRun {
   readonly port: number;
   /** All that it sent, with a place for the port. */
   readonly requests: readonly string[];
+  /** The request that was taken for its shot, as it came. */
+  readonly shot: string;
   readonly didFire: boolean;
   /** Whether we had to stop it. */
   readonly didHang: boolean;
@@ -47,10 +50,12 @@ export async function runClient(
   habits: ClientHabits,
   answer: () => Promise<string>,
 ): Promise<ClientRun> {
-  const { client = "", clientInput = "", clientPort = 0, timeoutMs } = stage.project;
+  const { client = "", clientInput = "", clientPort = 0, timeoutMs, startMs = timeoutMs } = stage.project;
   const requests: string[] = [];
   const sockets: Socket[] = [];
   const expected = habits.form && fillCell(habits.form, cell);
+  let fired = "";
+  let hasWaited = false;
   let answered: Promise<string> | undefined;
   let onShot = (): void => {};
   const shot = new Promise<void>((resolve) => {
@@ -59,14 +64,18 @@ export async function runClient(
 
   async function serve(socket: Socket): Promise<void> {
     sockets.push(socket.on("error", socket.destroy));
-    const { text } = await collectRequest(socket, timeoutMs, {
+    const { text, end } = await collectRequest(socket, timeoutMs, {
       isWhole: (sofar) => withoutPort(sofar, port) === expected,
     });
+    // It may be waiting for a greeting, and ends only because we hang up.
+    hasWaited ||= text === "" && end === "deadline";
     if (text === "") return hangUp(socket);
     const request = withoutPort(text, port);
     requests.push(request);
-    const isTheShot = !answered && (habits.isUnknown || request === expected || isShotAt(text, cell));
+    const isTheShot =
+      !answered && (habits.isUnknown ? !PAGE_REQUEST.test(text) : request === expected || isShotAt(text, cell));
     if (!isTheShot) return hangUp(socket, findShot(splitMessage(text)).ok ? REPEATED : EMPTY_PAGE);
+    fired = text;
     answered = answer();
     onShot();
     hangUp(socket, Buffer.from(await answered.catch(() => ""), "latin1"));
@@ -79,11 +88,18 @@ export async function runClient(
   const typed = fillText(clientInput, values).replace(/[^\n]$/, "$&\n");
   const program = stage.scratch.start(client, values, typed);
   try {
-    await within(timeoutMs, Promise.race([shot, program.exited.then(() => sleep(QUEUE_MS))]));
+    await within(startMs, Promise.race([shot, program.exited.then(() => sleep(QUEUE_MS))]));
     // The referee may take its time, and that is not the client's.
     await answered;
     const hasEnded = await program.endsWithin(!answered ? 0 : habits.neverExits ? LINGER_MS : timeoutMs);
-    return { program, port, requests, didFire: answered !== undefined, didHang: !hasEnded };
+    return {
+      program,
+      port,
+      requests,
+      shot: fired,
+      didFire: answered !== undefined,
+      didHang: !hasEnded || (hasWaited && !answered),
+    };
   } finally {
     recorder.close();
     await program.stop();
@@ -100,12 +116,14 @@ export function isShotAt(request: string, cell: Cell): boolean {
 /** Why a run fired no shot. */
 export function explainMisfire(
   { program, requests, didHang }: ClientRun,
-  { project }: Stage,
+  { project }: Pick<Stage, "project">,
   { row, col }: Cell,
 ): string {
   if (requests.length > 0)
     return program.explain(`Your client was asked to fire at ${col} ${row}, and sent no such shot.`);
-  const fault = didHang ? `sent nothing within ${project.timeoutMs / 1000} s` : "ended without sending anything";
+  const fault = didHang
+    ? `sent nothing within ${(project.startMs ?? project.timeoutMs) / 1000} s`
+    : "ended without sending anything";
   return program.explain(
     `Your client ${fault}: ${project.client}. If it has a port of its own, give that as clientPort; if it asks for the cell, give clientInput.`,
   );

@@ -1,73 +1,58 @@
-import { once } from "node:events";
-import { connect, type Socket } from "node:net";
 import { accept, type Result, refuse } from "@battleship/core";
+import { collect } from "@battleship/http/raw";
 import { splitMessage } from "@battleship/http/wire";
-import { causeOf, Deadline } from "@battleship/sockets";
 import { statusOf } from "../dialect/replies.ts";
-import { ownAddresses } from "../process/ports.ts";
+import { reach } from "../process/ports.ts";
 
-const MAX_REPLY_BYTES = 64 * 1024;
-/** How much silence ends a reply: one that is surely whole, one that seems so, and one that says nothing yet. */
-const PAUSE_MS = { whole: 30, likely: 300, unlikely: 1000 };
+/** Enough for a page with its pictures in it. */
+const MAX_REPLY_BYTES = 1024 * 1024;
+/**
+ * How much silence ends a reply: one that has all that it declares, one from a server that is known never to close,
+ * one that seems whole, and one that says nothing yet.
+ */
+const PAUSE_MS = { whole: 30, usual: 100, likely: 1000, unlikely: 2000 };
 
-/** Calls one server on this machine with a client's own bytes. */
+/** Calls one server with a client's own bytes. */
 export class ServerLine {
+  /** Whether only a pause showed the end of the latest reply. On a busy machine, more of it may have been on its way. */
+  wasCutShort = false;
   readonly #port: number;
+  readonly #hosts: string[] | undefined;
   /** Some servers neither declare a length nor close, and waiting for the close at every shot would take long. */
-  #staysOpen = false;
+  #hasEverClosed = false;
 
-  constructor(port: number) {
+  /** With no host, the server is looked for at each address of this machine. */
+  constructor(port: number, host?: string) {
     this.#port = port;
+    this.#hosts = host === undefined ? undefined : [host];
   }
 
   /** Gives the raw reply, which is empty if the server just closed. */
   async call(request: string, timeoutMs: number): Promise<Result<string, "gone" | "hung">> {
-    const socket = await reach(this.#port, timeoutMs);
-    if (!socket.ok) return socket;
-    const link = socket.value;
-    return new Promise((resolve) => {
-      let text = "";
-      let pause: Deadline | undefined;
-      const finish = (staysOpen: boolean): void => {
-        pause?.stop();
-        deadline.stop();
-        link.removeAllListeners("close");
-        this.#staysOpen = staysOpen;
-        // A reset leaves the port free at once, which a server with a fixed port and no SO_REUSEADDR needs.
-        if (!link.destroyed) link.resetAndDestroy();
-        resolve(text || !staysOpen ? accept(text) : refuse("hung", `it did not answer within ${timeoutMs / 1000} s`));
-      };
-      const deadline = new Deadline(timeoutMs, () => finish(true));
-      link.on("data", (chunk) => {
-        text += chunk.toString("latin1");
-        pause?.stop();
-        if (text.length > MAX_REPLY_BYTES) finish(false);
-        else pause = new Deadline(this.#pauseAfter(text), () => finish(true));
-      });
-      link.on("end", () => finish(false)).on("close", () => finish(false));
-      link.write(request, "latin1");
+    const reached = await reach(this.#port, timeoutMs, this.#hosts);
+    if (!reached.ok) return reached;
+    const socket = reached.value;
+    socket.write(request, "latin1");
+    const { text, end } = await collect(socket, {
+      maxBytes: MAX_REPLY_BYTES,
+      deadlineMs: timeoutMs,
+      patienceMs: (sofar) => this.#pauseAfter(sofar),
     });
+    // A reset leaves the port free at once, which a server with a fixed port and no SO_REUSEADDR needs.
+    if (!socket.destroyed) socket.resetAndDestroy();
+    this.#hasEverClosed ||= end === "closed";
+    this.wasCutShort = end === "deadline" || (end === "enough" && !isWhole(text));
+    return text || end === "closed" ? accept(text) : refuse("hung", `it did not answer within ${timeoutMs / 1000} s`);
   }
 
   #pauseAfter(text: string): number {
-    const { framing, hasBlankLine, body } = splitMessage(text);
-    if (framing === "whole" && hasBlankLine) return PAUSE_MS.whole;
-    if (body === "" && statusOf(text) && !/hit|miss/i.test(text)) return PAUSE_MS.unlikely;
-    return this.#staysOpen ? PAUSE_MS.whole : PAUSE_MS.likely;
+    if (isWhole(text)) return PAUSE_MS.whole;
+    if (splitMessage(text).body === "" && statusOf(text) === 200 && !/hit|miss/i.test(text)) return PAUSE_MS.unlikely;
+    return this.wasCutShort && !this.#hasEverClosed ? PAUSE_MS.usual : PAUSE_MS.likely;
   }
 }
 
-async function reach(port: number, timeoutMs: number): Promise<Result<Socket, "gone">> {
-  let cause: string | undefined;
-  for (const host of ownAddresses()) {
-    const socket = connect({ host, port, noDelay: true, allowHalfOpen: true }).on("error", () => {});
-    try {
-      await once(socket, "connect", { signal: AbortSignal.timeout(timeoutMs) });
-      return accept(socket);
-    } catch (error) {
-      socket.destroy();
-      cause ??= causeOf(error);
-    }
-  }
-  return refuse("gone", `it cannot be reached on port ${port}: ${cause}`);
+function isWhole(text: string): boolean {
+  const { framing, hasBlankLine } = splitMessage(text);
+  return framing === "whole" && hasBlankLine;
 }

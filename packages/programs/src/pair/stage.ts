@@ -4,7 +4,7 @@ import { fillRequest, type RequestForm } from "../dialect/request-form.ts";
 import { drawLayout, fleetIn, type Layout } from "../folder/board-files.ts";
 import type { Project } from "../folder/project.ts";
 import { Scratch } from "../process/scratch.ts";
-import { type RunningServer, startServer } from "../process/start-server.ts";
+import { type RunningServer, type StartFault, startServer } from "../process/start-server.ts";
 import { ServerLine } from "./server-line.ts";
 
 /** A pair that hard-codes one port for both programs was written for two machines. Here they must take turns. */
@@ -29,15 +29,31 @@ export class Stage {
     for (const [name, bytes] of drawLayout(layout, fleet)) this.scratch.write(name, bytes);
   }
 
-  async startServer(): Promise<Refusal<"busy" | "ended" | "hung"> | undefined> {
-    const { server: command, serverPort: fixedPort, timeoutMs } = this.project;
+  async startServer(): Promise<Refusal<StartFault> | undefined> {
+    const {
+      server: command,
+      serverPort: fixedPort,
+      mayChoosePort,
+      startMs: timeoutMs = this.project.timeoutMs,
+    } = this.project;
     if (!command) return undefined;
     const { board } = this.layout;
-    const started = await startServer(this.scratch, { command, values: { board }, fixedPort, timeoutMs });
+    const started = await startServer(this.scratch, {
+      command,
+      values: { board },
+      fixedPort,
+      timeoutMs,
+      mayChoosePort,
+    });
     if (!started.ok) return started;
     this.server = { ...started.value, line: new ServerLine(started.value.port) };
     this.fleet = fleetIn(join(this.scratch.folder, board)) ?? this.fleet;
     return undefined;
+  }
+
+  /** Starts the pair's server for a client that may need it, unless they want the same port. */
+  async startServerBeside(): Promise<void> {
+    if (!sharesPort(this.project)) await this.startServer();
   }
 
   async stopServer(): Promise<void> {

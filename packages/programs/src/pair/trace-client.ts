@@ -7,7 +7,8 @@ import { plainLines, type RunningProgram } from "../process/running-program.ts";
 import { type ClientHabits, type ClientRun, runClient } from "./run-client.ts";
 import type { Stage } from "./stage.ts";
 
-const [, CELL] = TELLING_CELLS;
+/** Where a client is asked to fire while it is traced. */
+export const TRACED_CELL = TELLING_CELLS[1];
 const BOARD_NAME = /board|opp|enem|shot|guess|track|grid|result/i;
 const MAX_FILE_BYTES = 64 * 1024;
 const DEEPEST = 3;
@@ -30,9 +31,9 @@ export function didCrash({ hasFailed, output }: RunningProgram): boolean {
 /** Runs the client once on a fresh stage, gives it this reply, and notes all that it does. */
 export async function traceClient(stage: Stage, habits: ClientHabits, reply: string): Promise<ClientTrace> {
   const { folder } = stage.scratch;
-  const text = fillCell(reply, CELL);
+  const text = fillCell(reply, TRACED_CELL);
   const before = boardFilesIn(folder);
-  const run = await runClient(stage, CELL, habits, async () => text);
+  const run = await runClient(stage, TRACED_CELL, habits, async () => text);
   const changed = [...boardFilesIn(folder)].filter(([name, content]) => before.get(name) !== content);
   const { output, status } = run.program;
   // A client that marks no file may have told its own server, which keeps the page.
@@ -45,6 +46,7 @@ export async function traceClient(stage: Stage, habits: ClientHabits, reply: str
   const echoes = echoesOf(steady(text).join("\n"));
   return {
     run,
+    files: changed.map(([name]) => name),
     page: page?.ok ? steady(splitMessage(page.value).body) : [],
     printed,
     ownWords: printed

@@ -59,8 +59,11 @@ export function copyFolder(source: string, target: string, copying: Copying): vo
   }
 }
 
+/** A name that is not UTF-8, as old archives leave, cannot be opened by the text that we get for it. */
 function namesIn(folder: string): string[] {
-  return readdirSync(folder).filter((name) => name !== ".git" && !name.startsWith(SCRATCH_PREFIX));
+  return readdirSync(folder).filter(
+    (name) => name !== ".git" && !name.startsWith(SCRATCH_PREFIX) && !name.includes("\ufffd"),
+  );
 }
 
 export function isInside(folder: string, path: string): boolean {

@@ -1,50 +1,96 @@
-import { execFile } from "node:child_process";
-import { readFile } from "node:fs/promises";
-import { createServer } from "node:net";
+import { randomInt } from "node:crypto";
+import { once } from "node:events";
+import { connect, createServer, type Socket } from "node:net";
 import { networkInterfaces } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
-import { listen } from "@battleship/sockets";
+import { accept, type Result, refuse } from "@battleship/core";
+import { causeOf, codeOf, listen } from "@battleship/sockets";
+import { allListeners } from "./listeners.ts";
 import type { RunningProgram } from "./running-program.ts";
 
-const POLL_MS = process.platform === "linux" ? 10 : 50;
+const POLL_MS = 10;
+/**
+ * Reading the system's list of sockets is slow. Linux shows when a program has gone to sleep, as a server does once it
+ * listens, so there the list is seldom read at other times.
+ */
+const LOOK_MS = process.platform === "linux" ? 250 : 50;
+/** How long a sleeping server must have had another port, and not the given one. */
+const SETTLED_MS = 60;
+/** A server may open some other port first. This is its time for the given one, unless it is seen to be asleep. */
+const SECOND_PORT_MS = 2000;
 /** A command that ends well may have left its server starting in the background. */
 const DAEMON_MS = 500;
 
-/** Gives the wanted port, or any for 0. Binding shows that it is free without connecting to whatever has it. */
-export async function freePort(wanted: number, mend: string): Promise<number> {
+/**
+ * Systems choose their own ports above this range. One of those could go to some other socket of ours before the
+ * program that it was meant for has started.
+ */
+const FIRST_PORT = 24_000;
+const PORTS = 8000;
+let turn = randomInt(PORTS);
+
+/** Throws if the port is taken. Binding shows that without connecting to whatever has it. */
+export async function expectFree(port: number, mend: string): Promise<number> {
   const server = createServer();
-  const port = await listen(server, wanted, undefined, mend);
+  await listen(server, port, undefined, mend);
   await new Promise((resolve) => server.close(resolve));
   return port;
 }
 
-/** Says whether a server came to listen before it failed or the time was up. */
-export async function comesToListen(program: RunningProgram, port: number, ms: number): Promise<boolean> {
-  let until = Date.now() + ms;
-  while (!(await isListening(port))) {
-    if (program.hasExited) until = Math.min(until, Date.now() + (program.hasFailed ? 0 : DAEMON_MS));
-    if (Date.now() >= until) return false;
-    await sleep(POLL_MS);
+export async function freePort(): Promise<number> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await expectFree(FIRST_PORT + (turn++ % PORTS), "");
+    } catch (error) {
+      const isTaken = error instanceof Error && ["EADDRINUSE", "EACCES"].includes(codeOf(error.cause));
+      if (!isTaken || tries === PORTS) throw error;
+    }
   }
-  return true;
 }
 
-/** It asks the system, since a probe stops many students' servers. */
-async function isListening(port: number): Promise<boolean> {
-  if (process.platform === "linux") {
-    const tables = await Promise.all(
-      ["tcp", "tcp6"].map((name) => readFile(`/proc/net/${name}`, "utf8").catch(() => "")),
-    );
-    return new RegExp(`:${port.toString(16).padStart(4, "0")} 0+:0000 0A `, "i").test(tables.join(""));
+/** The port on which a server has come to listen: the given one, or its own. Nothing if it failed or time was up. */
+export async function comesToListen(program: RunningProgram, given: number, ms: number): Promise<number | undefined> {
+  let until = Date.now() + ms;
+  let nextLook = Date.now() + LOOK_MS;
+  let other: { port: number; since: number } | undefined;
+  while (true) {
+    await sleep(POLL_MS);
+    if (program.hasExited) until = Math.min(until, Date.now() + (program.hasFailed ? 0 : DAEMON_MS));
+    const [isLate, isAsleep] = [Date.now() >= until, program.isAsleep];
+    const isDue = isLate || Date.now() >= nextLook;
+    if (!isDue && !isAsleep) continue;
+    if (isDue) {
+      // What listens may be outside its process group, as a container is.
+      if ((await allListeners()).some(({ port }) => port === given)) return given;
+      nextLook = Date.now() + LOOK_MS;
+    }
+    const ports = await program.ports();
+    if (ports.includes(given)) return given;
+    const [port] = ports;
+    if (port !== other?.port) other = port === undefined ? undefined : { port, since: Date.now() };
+    if (isLate || (other && Date.now() - other.since >= (isAsleep ? SETTLED_MS : SECOND_PORT_MS))) return port;
   }
-  // A listener is a row with no remote end. The word for its state is translated on Windows.
-  const { stdout } = await promisify(execFile)("netstat", ["-an"], { maxBuffer: 2 ** 26, windowsHide: true });
-  return new RegExp(`^\\s*tcp.*[.:]${port}\\s+(\\*\\.\\*|0\\.0\\.0\\.0:0|\\[::\\]:0)\\s`, "im").test(stdout);
+}
+
+/** Connects at the first of these hosts that takes it. */
+export async function reach(port: number, timeoutMs: number, hosts = ownAddresses()): Promise<Result<Socket, "gone">> {
+  let cause: string | undefined;
+  for (const host of hosts) {
+    const socket = connect({ host, port, noDelay: true, allowHalfOpen: true }).on("error", () => {});
+    const signal = AbortSignal.timeout(timeoutMs);
+    try {
+      await once(socket, "connect", { signal });
+      return accept(socket);
+    } catch (error) {
+      socket.destroy();
+      cause ??= signal.aborted ? "the connection timed out" : causeOf(error);
+    }
+  }
+  return refuse("gone", `it cannot be reached on port ${port}: ${cause}`);
 }
 
 /** Loopback first. Some servers listen only on the address of the machine's own name, or of its network card. */
-export function ownAddresses(): string[] {
+function ownAddresses(): string[] {
   const cards = Object.values(networkInterfaces()).flatMap((addresses) => addresses ?? []);
   const others = cards.filter(({ family }) => family === "IPv4").map(({ address }) => address);
   return [...new Set(["127.0.0.1", "::1", ...(process.platform === "linux" ? ["127.0.1.1"] : []), ...others])];

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
+import { allProcesses, procFile } from "./process-group.ts";
 
 const IS_WINDOWS = process.platform === "win32";
 /** Every descendant inherits this variable, so it finds even one that has left its process group. */
@@ -28,15 +28,8 @@ export function killTree({ pid, exitCode }: ChildProcess): void {
 
 /** Ends whatever was started in this folder and made itself a daemon. Only Linux can find those. */
 export function killStrays(cwd: string): void {
-  if (process.platform !== "linux") return;
   const mark = `${MARK}=${basename(cwd)}\0`;
-  for (const pid of readdirSync("/proc").filter((name) => /^\d+$/.test(name))) {
-    try {
-      if (readFileSync(`/proc/${pid}/environ`).includes(mark)) kill(Number(pid));
-    } catch {
-      // It has gone, or is another user's.
-    }
-  }
+  for (const pid of allProcesses()) if (procFile(`${pid}/environ`).includes(mark)) kill(Number(pid));
 }
 
 function kill(pid: number): void {

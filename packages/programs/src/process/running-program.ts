@@ -2,6 +2,8 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import type { Readable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
+import { portsOf } from "./listeners.ts";
+import { isAsleep } from "./process-group.ts";
 import { killTree, spawnTree } from "./process-tree.ts";
 
 const KEPT_CHARACTERS = 16 * 1024;
@@ -12,6 +14,7 @@ const FLOOD_PAUSE_MS = 10;
 const DRAIN_MS = 200;
 const LAST_LINES = 6;
 const LAST_CHARACTERS = 1500;
+const ERROR_LINE = /^\S.{0,80}?(rror|Exception)( \[\w+\])?(:|$)/;
 
 /** One run of someone's program, with everything that it starts. `Scratch.start` makes one. */
 export class RunningProgram {
@@ -53,10 +56,27 @@ export class RunningProgram {
     return Boolean(this.status);
   }
 
+  /** Whether it is waiting for something, and not working or short of a core. Only Linux can tell; elsewhere it never is. */
+  get isAsleep(): boolean {
+    return this.#child.pid !== undefined && isAsleep(this.#child.pid);
+  }
+
+  /** The ports on which it listens. */
+  async ports(): Promise<number[]> {
+    return this.#child.pid === undefined ? [] : portsOf(this.#child.pid);
+  }
+
+  /** Java and Node name an error above its stack, so that line is added if the last ones lack it. */
+  get lastLines(): string {
+    const last = plainLines(this.output.both.slice(-LAST_CHARACTERS)).slice(-LAST_LINES);
+    const error = plainLines(this.output.stderr).findLast((line) => ERROR_LINE.test(line));
+    const isCutOff = error !== undefined && !last.some((line) => ERROR_LINE.test(line));
+    return [...(isCutOff ? [error.slice(0, LAST_CHARACTERS), "…"] : []), ...last].join("\n");
+  }
+
   /** The end of what it printed, as a sentence for a report. */
   get lastWords(): string {
-    const lines = plainLines(this.output.both.slice(-LAST_CHARACTERS)).slice(-LAST_LINES).join("\n");
-    return lines && `Its last output:\n${lines}`;
+    return this.lastLines && `Its last output:\n${this.lastLines}`;
   }
 
   /** A fault of this program, followed by its last output. */

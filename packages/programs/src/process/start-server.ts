@@ -1,41 +1,50 @@
 import { accept, messageOf, type Result, refuse } from "@battleship/core";
 import type { Values } from "./command.ts";
-import { comesToListen, freePort } from "./ports.ts";
+import { comesToListen, expectFree, freePort } from "./ports.ts";
 import type { RunningProgram } from "./running-program.ts";
 import type { Scratch } from "./scratch.ts";
 
 export interface RunningServer {
   readonly program: RunningProgram;
   readonly port: number;
+  /** Whether it listens on a port of its own, in place of the one that it was given. */
+  readonly choseItsPort: boolean;
 }
 
 export interface ServerStart {
   readonly command: string;
   readonly values?: Values;
-  /** For a server that chooses its own. Any other is given a free port as `{port}`. */
+  /** For a server that is known to choose its own. Any other is given a free port as `{port}`. */
   readonly fixedPort: number | undefined;
   readonly timeoutMs: number;
+  /** Without this, a server that turns out to choose its own port is stopped. */
+  readonly mayChoosePort?: boolean | undefined;
 }
 
-/** Resolves once it listens. Only after `ended` could another try go better. */
+/** Why a server is not running. Only after `ended` could another board file make it start. */
+export type StartFault = "busy" | "ended" | "hung" | "own-port";
+
+/** Resolves once it listens. */
 export async function startServer(
   scratch: Scratch,
-  { command, values, fixedPort, timeoutMs }: ServerStart,
-): Promise<Result<RunningServer, "busy" | "ended" | "hung">> {
-  let port: number;
+  { command, values, fixedPort, timeoutMs, mayChoosePort }: ServerStart,
+): Promise<Result<RunningServer, StartFault>> {
+  let given: number;
   try {
-    port = await freePort(fixedPort ?? 0, "Stop any copy of it that is still running.");
+    given = await (fixedPort ? expectFree(fixedPort, "Stop any copy of it that is still running.") : freePort());
   } catch (error) {
     return refuse("busy", `Your server ${messageOf(error)}`);
   }
-  const program = scratch.start(command, { ...values, port });
-  if (await comesToListen(program, port, timeoutMs)) return accept({ program, port });
+  const program = scratch.start(command, { ...values, port: given });
+  const port = await comesToListen(program, given, timeoutMs);
+  if (port && (port === given || mayChoosePort)) return accept({ program, port, choseItsPort: port !== given });
   const hasEnded = program.hasExited;
   await program.stop();
+  if (port) return refuse("own-port", `Your server listens on port ${port}, not ${given}. Give that as serverPort.`);
   if (hasEnded) return refuse("ended", program.explain(`Your server ended before it listened: ${command}.`));
   const mend = fixedPort ? "" : " If it has a port of its own, give that as serverPort.";
   return refuse(
     "hung",
-    program.explain(`Your server did not listen on port ${port} within ${timeoutMs / 1000} s.${mend}`),
+    program.explain(`Your server did not listen on port ${given} within ${timeoutMs / 1000} s.${mend}`),
   );
 }

@@ -1,0 +1,152 @@
+// Finds a setting in which a client fires, and replies that it records. Each try costs processes, so the likeliest come first.
+import { CLASSIC, type Fleet, packFleet } from "@battleship/core";
+import { PROTOCOL_WORDING, type Wording } from "@battleship/http/wire";
+import {
+  type ClientLesson,
+  type ClientTrial,
+  describeReply,
+  expectFree,
+  explainMisfire,
+  generalize,
+  layoutsOf,
+  learnHabits,
+  learnServer,
+  OTHER_WORDINGS,
+  openingStage,
+  type Project,
+  type Replies,
+  type RequestForm,
+  repliesIn,
+  Stage,
+  sourceOf,
+  TRACED_CELL,
+  tryReplies,
+  USUAL_FORMS,
+  withRecord,
+  X,
+  Y,
+} from "@battleship/programs";
+import { Absent } from "../findings.ts";
+
+export const PROTOCOL_REPLIES = repliesIn(PROTOCOL_WORDING);
+const ANY_FLEET: Fleet = packFleet(CLASSIC) ?? [];
+const LOCAL_PORT = /(?:localhost|127\.0\.0\.1)\W{1,4}(\d{4,5})\b/;
+
+/** What a client did in one setting with one set of replies. */
+export interface Attempt extends ClientLesson {
+  readonly trial: ClientTrial;
+  /** As they were given. */
+  readonly given: Replies;
+  /** If they are in one of the usual wordings. */
+  readonly wording: Wording | undefined;
+}
+
+export interface Study {
+  /** Its best with the protocol's replies. */
+  readonly protocol: Attempt;
+  /** Its best with any. */
+  readonly best: Attempt;
+}
+
+const STRENGTH = { repeats: 2, says: 3, records: 4 };
+
+function strengthOf({ evidence, traces }: Attempt): number {
+  return evidence ? STRENGTH[evidence] : Number(traces.hit.run.didFire);
+}
+
+function strongest(attempts: readonly Attempt[]): Attempt {
+  return attempts.reduce((best, next) => (strengthOf(next) > strengthOf(best) ? next : best));
+}
+
+export async function studyClient(project: Project): Promise<Study> {
+  const attempts: Attempt[] = [];
+  const protocol = (): Attempt => strongest(attempts.filter(({ given }) => given === PROTOCOL_REPLIES));
+  const isDone = (): boolean => attempts.some(({ evidence, isStuck }) => evidence === "records" || isStuck);
+
+  async function attempt(setting: ClientTrial, given: Replies, wording?: Wording): Promise<void> {
+    if (isDone()) return;
+    const habits = { ...setting.habits, neverExits: attempts.some(({ neverExits }) => neverExits) };
+    const trial = { ...setting, habits };
+    // Once it is known to read replies like these, only a record would be news.
+    const isRead = attempts.some(
+      (earlier) => earlier.evidence && (earlier.given === given || earlier.evidence === "says"),
+    );
+    attempts.push({ ...(await tryReplies(trial, given, isRead ? "records" : undefined)), trial, given, wording });
+  }
+
+  const [layout] = layoutsOf(project.folder, project.board);
+  const alone: ClientTrial = { project, layout, habits: { isUnknown: true }, hasServer: false };
+  await attempt(alone, PROTOCOL_REPLIES);
+  const beside = isDone() ? undefined : await besideItsServer(alone);
+  const furnished = { ...(beside ?? alone), layout: withRecord((beside ?? alone).layout) ?? (beside ?? alone).layout };
+  if (beside || furnished.layout !== layout) await attempt(furnished, PROTOCOL_REPLIES);
+  const { run } = protocol().traces.hit;
+  if (!run.didFire) throw new Absent(run.didHang ? "hung" : "misfire", explainMisfire(run, alone, TRACED_CELL));
+
+  // A client that fires alone is tried alone first, which takes half as many processes.
+  const firesAlone = attempts[0]?.traces.hit.run.didFire ?? false;
+  const plainest = { ...furnished, hasServer: furnished.hasServer && !firesAlone };
+  const own = beside && !isDone() ? await ownReplies(protocol(), beside) : undefined;
+  if (beside && own && !isProtocol(own)) {
+    await attempt(plainest, own);
+    if (firesAlone || furnished.layout !== beside.layout) await attempt(beside, own);
+  }
+  const onItsPort = beside && !isDone() ? await onNamedPort(beside) : undefined;
+  if (onItsPort) await attempt(onItsPort, own ?? PROTOCOL_REPLIES);
+
+  // Merely repeating a reply shows little where its own server could not show what it is meant to do with one.
+  const enough = own ? STRENGTH.repeats : STRENGTH.says;
+  for (const wording of OTHER_WORDINGS)
+    if (strengthOf(strongest(attempts)) < enough) await attempt(plainest, repliesIn(wording), wording);
+  return { protocol: protocol(), best: strongest(attempts) };
+}
+
+function isProtocol(replies: Replies): boolean {
+  const words = ({ miss, hit }: Replies): string =>
+    [miss, hit].map((reply) => describeReply(reply).replace("200 ", "")).join();
+  return words(replies) === words(PROTOCOL_REPLIES);
+}
+
+/** Nothing if the folder has no server that starts. */
+async function besideItsServer(trial: ClientTrial): Promise<ClientTrial | undefined> {
+  const { project } = trial;
+  const { stage } = await openingStage(project, layoutsOf(project.folder, project.board));
+  const server = await stage.use(async () => stage.server);
+  const serverPort = server?.choseItsPort ? server.port : project.serverPort;
+  return server && { ...trial, project: { ...project, serverPort }, layout: stage.layout, hasServer: true };
+}
+
+/** The replies that its own server gives to its own request. */
+async function ownReplies({ trial, traces }: Attempt, { project }: ClientTrial): Promise<Replies | undefined> {
+  const form = await formOf(trial, traces.hit.run.requests);
+  const forms = form ? [form, ...USUAL_FORMS] : USUAL_FORMS;
+  return (await learnServer(project, layoutsOf(project.folder, project.board), forms))?.replies;
+}
+
+/** A request that names x and y shows its form by itself. Any other takes two more runs. */
+async function formOf(
+  { project, layout, hasServer }: ClientTrial,
+  requests: readonly string[],
+): Promise<RequestForm | undefined> {
+  const named = requests
+    .map((text) => generalize(text, TRACED_CELL))
+    .find((form) => form.includes(X) && form.includes(Y));
+  if (named) return named;
+  const habits = await new Stage(project, layout, ANY_FLEET).use(async (stage) => {
+    if (hasServer) await stage.startServerBeside();
+    return learnHabits(stage);
+  });
+  return habits.ok ? habits.value.form : undefined;
+}
+
+/** Some clients pass each result on to their own server, at a port that is written into them. */
+async function onNamedPort(trial: ClientTrial): Promise<ClientTrial | undefined> {
+  const { project } = trial;
+  const port = Number(LOCAL_PORT.exec(sourceOf(project.folder, project.client ?? ""))?.[1]);
+  if (!port || port > 65535 || project.serverPort || port === project.clientPort) return undefined;
+  if (!project.mayChoosePort) throw new Absent("own-port", `Your client may need its own server on port ${port}.`);
+  const isFree = await expectFree(port, "").then(Boolean, () => false);
+  if (!isFree)
+    throw new Absent("busy", `Your client may need its own server on port ${port}, which another program is using.`);
+  return { ...trial, project: { ...project, serverPort: port } };
+}

@@ -1,0 +1,140 @@
+// The first shots, which find a board file and a form of request that the server works with, and which way x runs.
+import { drawFleet } from "@battleship/boards";
+import { CLASSIC, makeBoard } from "@battleship/core";
+import {
+  drawLayout,
+  isAlike,
+  isAnswer,
+  type Layout,
+  layoutsOf,
+  learnHabits,
+  type Project,
+  Stage,
+  transposed,
+} from "@battleship/programs";
+import { Absent, DIALS_ELSEWHERE } from "../findings.ts";
+import { type Form, OTHER_FORMS, PROTOCOL_FORMS } from "./forms.ts";
+import type { Fired, Shooter } from "./shooter.ts";
+
+export interface Opening {
+  readonly form: Form;
+  readonly layout: Layout | undefined;
+  /** `told`: a hit got another reply than a miss. `read`: some reply was a result, at least. */
+  readonly success: "told" | "read" | "none";
+  readonly miss: Fired;
+  readonly hit: Fired | undefined;
+}
+
+export interface Search {
+  /** The best that was found. The server is left just after its shots. */
+  readonly opening: Opening;
+  /** The very first try, in the protocol's own form. */
+  readonly first: Opening;
+}
+
+/** Tries each form on each layout until the server tells a hit from a miss. */
+export async function findOpening(shooter: Shooter): Promise<Search> {
+  const { target } = shooter;
+  const tries: Opening[] = [];
+  const best = (): Opening | undefined => tries.find(({ success }) => success === "read");
+  let clientForms: Form[] | undefined;
+  let unstarted: Absent | undefined;
+
+  /** Says whether the search is over. */
+  async function tryForms(forms: readonly Form[]): Promise<boolean> {
+    for (const form of forms) {
+      const latest = tries.at(-1);
+      const isSpoilt = latest && latest.layout === target.stage?.layout && !wasRefused(latest);
+      if (isSpoilt) await shooter.restart();
+      const opening = await open(shooter, form);
+      tries.push(opening);
+      // A server that was started by hand has only this one board.
+      if (opening.success === "told" || (!target.stage && (best() || hasEnded(opening, "gone")))) return true;
+      // Any other form that it took would be the one in which it talks to that other program.
+      if (DIALS_ELSEWHERE.test(opening.miss.output ?? "") && opening.miss.silence) return true;
+      if (hasEnded(opening, "hung")) break;
+    }
+    return false;
+  }
+
+  for (const layout of target.project ? layoutsToTry(target.project) : [undefined]) {
+    try {
+      await shooter.restart(layout);
+    } catch (error) {
+      if (!(error instanceof Absent) || error.code !== "ended") throw error;
+      unstarted ??= error;
+      continue;
+    }
+    const known = best();
+    if (await tryForms(known ? [known.form] : [...PROTOCOL_FORMS, ...OTHER_FORMS])) break;
+    if (!known && target.stage) {
+      clientForms ??= await formsOfClient(target.stage);
+      if (await tryForms(clientForms)) break;
+    }
+    if (tries.some((opening) => hasEnded(opening, "hung"))) break;
+  }
+
+  const [first, latest] = [tries[0], tries.at(-1)];
+  if (!first || !latest) throw unstarted;
+  if (latest.success === "told" || !target.stage) return { first, opening: latest };
+  const { form, layout } = best() ?? first;
+  await shooter.restart(layout);
+  return { first, opening: best() ? await open(shooter, form) : first };
+}
+
+/** Whether the server turned every shot down, and is as it was before them. */
+function wasRefused(opening: Opening): boolean {
+  const isUnanswered = [opening.miss, opening.hit].every((shot) => !shot || !isAnswer(shot.text, shot.truth));
+  return isUnanswered && !hasEnded(opening, "gone") && !hasEnded(opening, "hung");
+}
+
+function hasEnded({ miss, hit }: Opening, silence: "gone" | "hung"): boolean {
+  return miss.silence === silence || hit?.silence === silence;
+}
+
+/** Fires at water, and then at a ship's cell whose mirror image is water. */
+async function open(shooter: Shooter, form: Form): Promise<Opening> {
+  const layout = shooter.target.stage?.layout;
+  shooter.forget();
+  shooter.form = form;
+  shooter.isXTheRow = false;
+  const miss = await shooter.fire(shooter.water());
+  if (miss.status === 410 && !layout)
+    throw new Absent(
+      "unready",
+      "The first shot got 410, so the board is not fresh. Start the server with an unplayed one.",
+    );
+  const cells = shooter.shipsLeft().flat();
+  const telling = cells.find((cell) => !shooter.isShip(transposed(cell))) ?? cells[0];
+  if (!telling || miss.silence === "gone" || miss.silence === "hung")
+    return { form, layout, success: "none", miss, hit: undefined };
+
+  const isLikeMiss = (shot: Fired): boolean => isAlike(shot, miss) || (!miss.said && shot.said?.result === "miss");
+  let hit = await shooter.fire(telling);
+  if (isLikeMiss(hit)) {
+    shooter.board = makeBoard(CLASSIC, [miss.truth]);
+    shooter.isXTheRow = true;
+    hit = await shooter.fire(telling);
+    shooter.isXTheRow = !isLikeMiss(hit);
+  }
+  const isUnlike = isAnswer(hit.text, hit.truth) && !isLikeMiss(hit);
+  // Words of its own mean something only if the same ones come for another miss.
+  const isSteady = async (): Promise<boolean> =>
+    isAnswer(miss.text, miss.truth) && isAlike(await shooter.fire(shooter.water()), miss);
+  const isTold = isUnlike && (hit.said !== undefined || (await isSteady()));
+  return { form, layout, miss, hit, success: isTold ? "told" : miss.said || hit.said ? "read" : "none" };
+}
+
+/** The protocol's own board file comes first. */
+function layoutsToTry({ folder, board }: Project): Layout[] {
+  const layouts = layoutsOf(folder, board);
+  const plain = layouts.find((layout) => drawLayout(layout, [])[0]?.[1] === drawFleet([]));
+  return [...new Set([plain ?? layouts[0], ...layouts])];
+}
+
+/** A server may understand nothing but the request of its own client. */
+async function formsOfClient({ project, layout, fleet }: Stage): Promise<Form[]> {
+  if (!project.client || (project.clientPort && project.clientPort === project.serverPort)) return [];
+  const habits = await new Stage(project, layout, fleet).use(learnHabits);
+  return habits.ok && habits.value.form ? [{ bytes: habits.value.form }] : [];
+}

@@ -1,0 +1,51 @@
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { folderOf } from "../../programs/test/folder.ts";
+import { reportAsJUnit } from "../src/index.ts";
+import { checked } from "./outcome.ts";
+
+const command = (name) => `"${process.execPath}" "${fileURLToPath(new URL(name, import.meta.url))}"`;
+
+function run(fault, more = {}) {
+  const server = `${command("server.mjs")} {port} {board} ${fault}`;
+  const project = { folder: folderOf({}), server, timeoutMs: 10_000, mayChoosePort: true, ...more };
+  return checked("http-server", 0, { project, timeoutMs: 5000 });
+}
+
+test.each([
+  ["none", [], []],
+  ["bytes-header", [], []],
+  ["fires-twice", [], []],
+  ["empty-200", [], ["body-form"]],
+  ["scripted", [], ["own-page"]],
+  ["reachable", ["reachable"], []],
+  ["board", ["board"], []],
+  ["own-file", ["own-file"], []],
+  ["own-page", ["own-page"], []],
+  ["opponent-page", ["opponent-page"], []],
+  ["mirror-page", ["opponent-page"], []],
+  ["own-words", ["reply-format"], []],
+  ["dies-off-board", ["off-board"], []],
+])("a server with the fault %s fails %j, and every case is run", async (fault, failed, noted) => {
+  expect(await run(fault)).toMatchObject({ failed, noted, notRun: [] });
+});
+
+test("an opponent's page must follow what the pair's own client marks", async () => {
+  const client = `${command("client.mjs")} http none {port} {x} {y}`;
+  expect((await run("frozen-page", { client })).failed).toEqual(["opponent-page"]);
+  expect((await run("none", { client })).failed).toEqual([]);
+});
+
+test.skipIf(process.platform === "win32")(
+  "a server that ignores its port is told so, and checked at its own",
+  async () => {
+    const { failed, verdict } = await run("port");
+    expect([failed, verdict("port").problem]).toEqual([["port"], expect.stringMatching(/listens on port \d+/)]);
+  },
+);
+
+test("a server that never starts is a failure in JUnit", async () => {
+  const report = await run("", { server: "echo no such file&& exit 1" });
+  expect(report).toMatchObject({ outcome: "unchecked", obstacle: { code: "ended" } });
+  expect(reportAsJUnit(report)).toMatch(/failures="1".*name="checked"><failure.*no such file/s);
+});
