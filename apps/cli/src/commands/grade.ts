@@ -1,0 +1,125 @@
+import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { dirname, join } from "node:path";
+import { messageOf } from "@battleship/core";
+import {
+  type Assignment,
+  defaultRubric,
+  type Grade,
+  gradeAsLines,
+  gradeAsResults,
+  gradeClass,
+  listSubmissions,
+  makeSheet,
+  readRubric,
+  type Submission,
+  submissionAt,
+} from "@battleship/grading";
+import { checkDescription, type Description } from "@battleship/programs";
+import { SingleBar } from "cli-progress";
+import { interrupted, orRefuse, Refused } from "../exit.ts";
+import { harmless, say, warn } from "../terminal/text.ts";
+
+interface GradeFlags extends Pick<Description, "build" | "server" | "client" | "tcpServer"> {
+  readonly kind: Assignment;
+  readonly csv?: string | true;
+  readonly reports?: string;
+  readonly gradescope?: string | true;
+  readonly json?: boolean;
+  readonly rubric?: string;
+  readonly jobs?: number;
+  readonly password: string;
+  readonly timeout: number;
+  readonly wait: number;
+}
+
+/** Where each output goes. One that is missing is not written to a file. */
+interface Paths {
+  readonly csv: string | undefined;
+  readonly reports: string | undefined;
+  readonly results: string | undefined;
+}
+
+/** A check spends about half of its time waiting. */
+const JOBS_A_CORE = 2;
+
+export async function runGrade(folder: string, flags: GradeFlags): Promise<void> {
+  const { kind: assignment, build, server, client, tcpServer, password } = flags;
+  if (assignment === "cse132" ? (server ?? client) : tcpServer)
+    throw new Refused("--server and --client are for --kind 10x10, and --tcp-server is for --kind cse132");
+  const commands = orRefuse(checkDescription({ build, server, client, tcpServer }, ""));
+  const rubric =
+    flags.rubric === undefined ? defaultRubric(assignment) : orRefuse(readRubric(flags.rubric, assignment));
+  const paths = pathsOf(flags);
+  const submissions = paths.results ? [orRefuse(submissionAt(folder))] : classIn(folder, paths);
+  prepare(paths);
+
+  const bar = new SingleBar({ format: "{bar} {value}/{total} submissions", clearOnComplete: true, linewrap: true });
+  bar.start(submissions.length, 0);
+  const grading = gradeClass(submissions, {
+    assignment,
+    rubric,
+    commands,
+    password,
+    timeoutMs: flags.timeout * 1000,
+    waitMs: flags.wait * 1000,
+    jobs: flags.jobs ?? JOBS_A_CORE * availableParallelism(),
+    onGraded: () => bar.increment(),
+  });
+  const grades = await Promise.race([grading, interrupted()]).finally(() => bar.stop());
+  if (!grades) throw new Error("stopped before the class was graded, so no sheet was written");
+
+  const sheet = makeSheet(assignment, grades);
+  if (paths.csv) writeFileSync(paths.csv, sheet);
+  if (flags.json) for (const grade of grades) say(JSON.stringify(grade));
+  else if (paths.csv || paths.results) for (const line of tableOf(grades)) say(line);
+  else for (const line of sheet.trimEnd().split("\n")) say(line);
+  for (const grade of grades) writeGrade(grade, paths);
+  const flagged = grades.filter(({ review }) => review.length > 0).length;
+  warn(`${grades.length} graded, ${flagged} to review. Wrote ${Object.values(paths).filter(Boolean).join(" and ")}.`);
+}
+
+function pathsOf({ csv, reports, gradescope }: GradeFlags): Paths {
+  const sheet = csv === true || csv === "-" ? undefined : csv;
+  const results = gradescope === true ? "results.json" : gradescope;
+  return {
+    csv: sheet,
+    results,
+    reports: reports ?? (results ? undefined : join(dirname(sheet ?? "."), "grade-reports")),
+  };
+}
+
+function classIn(folder: string, { reports }: Paths): readonly Submission[] {
+  const { submissions, strays } = orRefuse(listSubmissions(folder, reports));
+  if (strays.length > 0) warn(`not graded, since each submission must be a folder: ${strays.join(", ")}`);
+  return submissions;
+}
+
+/** A path that cannot be written is found now, and not after the whole class has been run. */
+function prepare({ csv, reports, results }: Paths): void {
+  try {
+    const files = [csv ?? [], results ?? []].flat();
+    for (const file of files)
+      if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${file} is a folder`);
+    const folders = [...files.map(dirname), ...(reports ? [reports] : [])];
+    for (const folder of folders) mkdirSync(folder, { recursive: true });
+    for (const path of [...folders, ...files.filter(existsSync)]) accessSync(path, constants.W_OK);
+  } catch (error) {
+    throw new Refused(`cannot write the grades: ${messageOf(error)}`);
+  }
+}
+
+function writeGrade(grade: Grade, { reports, results }: Paths): void {
+  if (results) writeFileSync(results, `${JSON.stringify(gradeAsResults(grade), null, 2)}\n`);
+  if (reports)
+    writeFileSync(join(reports, `${grade.submission}.txt`), `${gradeAsLines(grade).map(harmless).join("\n")}\n`);
+}
+
+function tableOf(grades: readonly Grade[]): string[] {
+  const width = Math.max(...grades.map(({ submission }) => submission.length));
+  return grades.map(({ submission, score, max, tier, review }) =>
+    [submission.padEnd(width), `${score}/${max}`.padStart(7), tier, review.length > 0 && `review: ${review.join("; ")}`]
+      .filter(Boolean)
+      .join("  "),
+  );
+}

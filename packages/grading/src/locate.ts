@@ -1,0 +1,87 @@
+// Finds a submission's programs, however deep an archive has put them.
+import { existsSync, readdirSync } from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
+import type { Kind } from "@battleship/check";
+import { accept, type Refusal, type Result } from "@battleship/core";
+import {
+  DESCRIPTION_FILE,
+  type Description,
+  isClutter,
+  readDescription,
+  sourcesIn,
+  usualCommand,
+} from "@battleship/programs";
+import { javaServerIn } from "./java.ts";
+import type { Assignment } from "./rubric.ts";
+
+export interface Located {
+  readonly folder: string;
+  readonly description: Description;
+  /** Why a program that the assignment asks for has no command. */
+  readonly lacks: Partial<Record<Kind, Refusal>>;
+  /** What a person should know about the choice. */
+  readonly doubts: readonly string[];
+}
+
+const ARCHIVE = /\.(zip|tar|t?gz|7z|rar)$/i;
+const ABOUT_BATTLESHIP = /board|hit=|ship/i;
+
+/** `flags` are the instructor's commands, which outweigh the submission's own. */
+export function locate(submission: string, assignment: Assignment, flags: Description): Result<Located> {
+  const top = withoutWrappers(submission);
+  const isDescribed = existsSync(join(top, DESCRIPTION_FILE));
+  const [folder = top, ...rivals] = assignment === "10x10" && !isDescribed ? pairFolders(top) : [];
+  const written = readDescription(folder, flags);
+  if (!written.ok) return written;
+  const description = { ...written.value };
+  const lacks: Located["lacks"] = {};
+
+  if (assignment === "cse132") {
+    const java = description.tcpServer ? undefined : javaServerIn(folder);
+    if (java?.ok) Object.assign(description, java.value, description.build && { build: description.build });
+    else if (java) lacks["tcp-server"] = java;
+  } else {
+    for (const side of (["server", "client"] as const).filter((side) => !description[side])) {
+      const command = usualCommand(folder, side);
+      if (command.ok && command.value) description[side] = command.value;
+      else
+        lacks[`http-${side}`] = command.ok
+          ? { ok: false, code: "no-programs", message: `there is no ${side}.py` }
+          : command;
+    }
+  }
+  const archive =
+    Object.keys(lacks).length > 0 &&
+    readdirSync(folder)
+      .sort()
+      .find((name) => ARCHIVE.test(name));
+  const doubts = [
+    rivals.length > 0 && `${rivals.length + 1} folders hold programs, and ${basename(folder)} was graded`,
+    archive && `${archive} was not unpacked`,
+  ];
+  return accept({ folder, description, lacks, doubts: doubts.flatMap((doubt) => doubt || []) });
+}
+
+/** Goes down through each folder that has one subfolder and no program of its own. */
+function withoutWrappers(folder: string): string {
+  const [only, ...others] = readdirSync(folder, { withFileTypes: true }).filter(
+    (entry) => entry.isDirectory() && !isClutter(entry.name),
+  );
+  if (!only || others.length > 0 || existsSync(join(folder, DESCRIPTION_FILE))) return folder;
+  const sources = [...sourcesIn(folder).keys()];
+  const hasOwn = sources.some((path) => dirname(path) === ".");
+  const inner = join(folder, only.name);
+  return hasOwn || (sources.length === 0 && !existsSync(join(inner, DESCRIPTION_FILE)))
+    ? folder
+    : withoutWrappers(inner);
+}
+
+/** The folders that are likeliest to hold the pair. A whole course's repository has other servers and clients too. */
+function pairFolders(top: string): string[] {
+  const programs = [...sourcesIn(top)].filter(([path]) => /server|client/i.test(basename(path)));
+  const fitting = programs.filter(([, text]) => ABOUT_BATTLESHIP.test(text));
+  const folders = [...new Set((fitting.length > 0 ? fitting : programs).map(([path]) => dirname(path)))].sort();
+  const depthOf = (path: string): number => (path === "." ? 0 : path.split(sep).length);
+  const least = Math.min(...folders.map(depthOf));
+  return folders.filter((path) => depthOf(path) === least).map((path) => join(top, path));
+}

@@ -1,0 +1,52 @@
+import { join, relative } from "node:path";
+import { expect, test } from "vitest";
+import { folderOf } from "../../programs/test/folder.ts";
+import { listSubmissions, readRubric } from "../src/index.ts";
+import { locate } from "../src/locate.ts";
+
+test("each subfolder is a submission, but for what tools leave behind", () => {
+  const names = ["s10/a", "s9/a", "Zoë Müller/a", "__MACOSX/s9/._a", ".git/a", "reports/a", ".DS_Store", "index.html"];
+  const folder = folderOf(Object.fromEntries(names.map((name) => [name, ""])));
+  const { submissions, strays } = listSubmissions(folder, join(folder, "reports")).value;
+  expect([submissions.map(({ name }) => name), strays]).toEqual([["s9", "s10", "Zoë Müller"], ["index.html"]]);
+});
+
+test("one student's own folder is one submission, and a folder of archives is refused", () => {
+  const folder = folderOf({ "server.py": "", "images/ship.png": "" });
+  expect(listSubmissions(folder).value.submissions).toEqual([{ name: "ada's lab 1", folder }]);
+  expect(listSubmissions(folderOf({ "ada.zip": "" })).message).toMatch(/Unpack each/);
+});
+
+test.each([
+  [["lab/lab 1/server.js", "__MACOSX/lab/._server.js", "note.pdf"], join("lab", "lab 1"), []],
+  [["server.js", "old/server.js"], "", []],
+  [["chat/server.js!", "game/server.js"], "game", []],
+  [["v1/server.js", "v2/server.js"], "v1", ["2 folders hold programs, and v1 was graded"]],
+  [["lab/battleship.json"], "lab", []],
+  [["lab.zip"], "", ["lab.zip was not unpacked"]],
+])("the programs among %j are in '%s'", (names, place, doubts) => {
+  const files = names.map((name) => [name.replace("!", ""), name.endsWith("!") ? "{}" : '{ board: "a" }']);
+  const folder = folderOf(Object.fromEntries(files));
+  const { value } = locate(folder, "10x10", {});
+  expect([relative(folder, value.folder), value.doubts]).toEqual([place, doubts]);
+});
+
+const rubricOf = (content) => readRubric(join(folderOf({ "rubric.json": content }), "rubric.json"), "10x10");
+
+test("a rubric reads as people type it", () => {
+  const typed = '\ufeff// lab 1\r\n{ "Hit ": 2, miss: "0.5", }';
+  expect([...rubricOf(typed).value]).toEqual(Object.entries({ hit: 2, miss: 0.5 }));
+});
+
+test.each([
+  ['{ "sunk": 1 }', /10x10 has no case "sunk"; it has port, /],
+  ['{ "hit": -1 }', /points of hit must be a number/],
+  ['{ "hit": "1,5" }', /points of hit must be a number/],
+  ['{ "hit": null }', /points of hit must be a number/],
+  ['{ "hit": 1, "HIT": 2 }', /hit is given twice/],
+  ['{ "hit": 0 }', /no case any points/],
+  ["[]", /not one object/],
+  ["hit,2", /rubric.json: invalid character.*A rubric is like/],
+])("the rubric %s is refused with its cause", (content, cause) => {
+  expect(rubricOf(content).message).toMatch(cause);
+});
