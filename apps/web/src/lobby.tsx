@@ -74,7 +74,7 @@ const NEWEST: Place = { skip: 0 };
 function Matches({ room, status, title, empty }: MatchesProps): VNode {
   const [place, setPlace] = useState(NEWEST);
   const { cursor, skip } = place;
-  const { value, isAway, refusal } = usePolled(() => readMatches(room, status, cursor), POLL_MS, cursor);
+  const { value, isAway, refusal } = usePolled(() => readMatches({ room }, status, cursor), POLL_MS, cursor);
   const shown = value?.matches.slice(skip, skip + PAGE_SIZE) ?? [];
   // The matches of an older page may have ended, or be gone from the gateway.
   if (place !== NEWEST && (refusal || (value && shown.length === 0))) setPlace(NEWEST);
@@ -89,7 +89,7 @@ function Matches({ room, status, title, empty }: MatchesProps): VNode {
       <Trouble what="No list" cause={refusal?.message} />
       <div class="perishable" hidden={refusal !== undefined}>
         {shown.length > 0 ? (
-          <MatchList matches={shown} room={room} />
+          <MatchList matches={shown} where={{ room }} />
         ) : (
           <p class="empty quiet">{value ? empty : "Loading…"}</p>
         )}

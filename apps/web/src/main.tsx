@@ -4,56 +4,60 @@ import "./lobby.css";
 import "./arena.css";
 import "./play/play.css";
 import "./watch/watch.css";
+import "./tournament/tournament.css";
+import "./tournament/tables.css";
 import { render, type VNode } from "preact";
 import { Lobby } from "./lobby.tsx";
 import { Interlude, Name } from "./parts.tsx";
+import { EntryPage } from "./play/entry-page.tsx";
 import { PlayPage } from "./play/play-page.tsx";
-import { linkTo, type Route, useRoute } from "./route.ts";
+import { homeOf, linkTo, type Route, useRoute } from "./route.ts";
+import { TournamentPage } from "./tournament/tournament-page.tsx";
 import { FollowPage } from "./watch/follow-page.tsx";
 import { MatchPage } from "./watch/match-page.tsx";
 
-const TABS = { "": "Matches", follow: "Follow", play: "Play" };
-
 function App(): VNode {
   const route = useRoute();
-  const { room } = route;
+  const { page, id, where } = route;
+  const tabs = [
+    where.tournament ? ["tournament", "Tournament", homeOf(where)] : ["", "Matches", homeOf(where)],
+    ["follow", "Follow", linkTo("follow", where)],
+    ["play", "Play", linkTo("play", where)],
+  ];
   return (
     <>
       <header class="top">
-        <a class="brand" aria-label="Battleship gateway" href={linkTo("", { room })}>
-          <img src="icon.svg" alt="" />{" "}
+        <a class="brand" aria-label="Battleship gateway" href={linkTo("", { room: where.room })}>
+          <img src="icon.svg" alt="" />
           <span>
             Battleship <span class="quiet">gateway</span>
           </span>
         </a>
-        {room && (
-          <a class="room" href={linkTo("", { room })}>
-            <Name name={room} />
+        {where.room && (
+          <a class="room" href={homeOf(where)}>
+            <Name name={where.room} />
           </a>
         )}
         <nav>
-          {Object.entries(TABS).map(([page, label]) => (
-            <a
-              key={page}
-              class="tab"
-              href={linkTo(page, { room })}
-              aria-current={page === route.page ? "page" : undefined}
-            >
+          {tabs.map(([name, label, link]) => (
+            <a key={name} class="tab" href={link} aria-current={name === page ? "page" : undefined}>
               {label}
             </a>
           ))}
         </nav>
       </header>
-      <main key={JSON.stringify([route.page, route.id, room])}>{pageFor(route)}</main>
+      <main key={JSON.stringify([page, id, where])}>{pageFor(route)}</main>
     </>
   );
 }
 
 function pageFor(route: Route): VNode {
-  const { page, id, room } = route;
+  const { page, id, where, view } = route;
+  const { room, tournament } = where;
   if (page === "") return <Lobby room={room} />;
-  if (page === "follow") return <FollowPage room={room} />;
-  if (page === "play") return <PlayPage room={room} />;
+  if (page === "follow") return <FollowPage where={where} />;
+  if (page === "play") return tournament ? <EntryPage tournament={tournament} /> : <PlayPage room={room} />;
+  if (page === "tournament" && id) return <TournamentPage id={id} view={view} />;
   return page === "match" && id ? <MatchPage id={id} route={route} /> : <Interlude title="No such page" />;
 }
 

@@ -3,16 +3,24 @@ import { useEffect, useState } from "preact/hooks";
 /** The gateway that served this page, wherever a proxy has put it. */
 export const GATEWAY = new URL(".", location.href);
 
+/** A room or a tournament, which every link of a page passes on. With neither, the public room. */
+export interface Where {
+  readonly room?: string | undefined;
+  readonly tournament?: string | undefined;
+}
+
 /** The route lives after the `#`, so that a room's secret name is never sent with a page request. */
 export interface Route {
   readonly page: string;
   readonly id: string | undefined;
-  readonly room: string | undefined;
+  readonly where: Where;
   /** In a replay, how many shots have been fired. */
   readonly shot: number | undefined;
+  /** Which part of a tournament is shown. */
+  readonly view: string | undefined;
 }
 
-export function linkTo(path: string, query: { room?: string | undefined; shot?: number | undefined } = {}): string {
+export function linkTo(path: string, query: Where & { shot?: number | undefined; view?: string } = {}): string {
   const given = Object.entries(query).flatMap(([name, value]) =>
     value === undefined || value === "" ? [] : [[name, `${value}`]],
   );
@@ -24,7 +32,9 @@ function readRoute(): Route {
   const [, page = "", id] = path.split("/");
   const query = new URLSearchParams(search);
   const shot = query.get("shot") ?? "";
-  return { page, id, room: query.get("room") || undefined, shot: /^\d+$/.test(shot) ? Number(shot) : undefined };
+  const tournament = (page === "tournament" ? id : query.get("tournament")) || undefined;
+  const where = tournament ? { tournament } : { room: query.get("room") || undefined };
+  return { page, id, where, shot: /^\d+$/.test(shot) ? Number(shot) : undefined, view: query.get("view") ?? undefined };
 }
 
 /** Gives a new object at each visit, also to the address that is already shown. */
@@ -37,4 +47,15 @@ export function useRoute(): Route {
     return () => removeEventListener("popstate", follow);
   }, []);
   return route;
+}
+
+/** The lobby of a room, or a tournament's own page. */
+export function homeOf(where: Where): string {
+  return where.tournament ? linkTo(`tournament/${where.tournament}`) : linkTo("", where);
+}
+
+/** Opens a link, and draws the page anew even if that is its present address. */
+export function goTo(link: string): void {
+  location.assign(link);
+  dispatchEvent(new PopStateEvent("popstate"));
 }

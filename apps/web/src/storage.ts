@@ -1,4 +1,4 @@
-/** A browser's store. Where the user has forbidden it or it is full, the page works on and remembers nothing. */
+/** A browser's store, which works on where the user has forbidden it or it is full. */
 export interface Store {
   get(key: string): string | undefined;
   /** With no value, it forgets the key. */
@@ -9,7 +9,9 @@ export interface Store {
 /** Several gateways may share one site, each under a path of its own. */
 const PREFIX = `battleship:${new URL(".", location.href).pathname}:`;
 
+/** What a store would not take is kept in memory, for as long as the page is open. */
 function storeIn(open: () => Storage): Store {
+  const unsaved = new Map<string, string | undefined>();
   function using<Value>(use: (storage: Storage) => Value): Value | undefined {
     try {
       return use(open());
@@ -18,11 +20,16 @@ function storeIn(open: () => Storage): Store {
     }
   }
   return {
-    get: (key) => using((storage) => storage.getItem(PREFIX + key)) ?? undefined,
-    set: (key, value) =>
-      using((storage) =>
-        value === undefined ? storage.removeItem(PREFIX + key) : storage.setItem(PREFIX + key, value),
-      ),
+    get: (key) =>
+      unsaved.has(key) ? unsaved.get(key) : (using((storage) => storage.getItem(PREFIX + key)) ?? undefined),
+    set(key, value) {
+      unsaved.set(key, value);
+      using((storage) => {
+        if (value === undefined) storage.removeItem(PREFIX + key);
+        else storage.setItem(PREFIX + key, value);
+        unsaved.delete(key);
+      });
+    },
     keys: () => (using(Object.keys) ?? []).flatMap((key) => (key.startsWith(PREFIX) ? key.slice(PREFIX.length) : [])),
   };
 }

@@ -20,7 +20,7 @@ const FRAME_MS_A_CELL = 0.05;
 const RETRY_MS = 5000;
 const NOTHING_YET: Followed = { link: "connecting", events: [] };
 
-export function useMatch(id: string | undefined): Followed {
+export function useMatch(id: string | undefined, frameMs = FRAME_MS): Followed {
   const [followed, setFollowed] = useState(NOTHING_YET);
   useEffect(() => {
     setFollowed(NOTHING_YET);
@@ -42,7 +42,7 @@ export function useMatch(id: string | undefined): Followed {
         tap({ next: hear, error: (refusal) => setFollowed({ ...NOTHING_YET, refusal }) }),
         retry({ delay: RETRY_MS }),
         filter(({ type }) => type !== "link"),
-        audit(() => timer(Math.max(FRAME_MS, (view?.boards[0].marks.length ?? 0) * FRAME_MS_A_CELL))),
+        audit(() => timer(Math.max(frameMs, (view?.boards[0].marks.length ?? 0) * FRAME_MS_A_CELL))),
       )
       .subscribe({
         // The fold goes on changing the view, and all parts of the page must draw the same moment.

@@ -1,40 +1,30 @@
 import { subscribe } from "node:diagnostics_channel";
 import type { IncomingMessage } from "node:http";
-import { STRATEGIES } from "@battleship/bots";
-import { followRoom } from "@battleship/client";
-import { seededRandom } from "@battleship/core";
-import { asNews, openSession, untilEnded } from "@battleship/sessions";
-import { DEFAULT_PASSWORD } from "@battleship/tcp/defaults";
+import { showMatch } from "../demo/match.ts";
+import { showTournament } from "../demo/tournament.ts";
 import { interrupted } from "../exit.ts";
 import { withLocalGateway } from "../local-gateway.ts";
-import { playByStrategy } from "../strategy.ts";
 import { Screen } from "../terminal/screen.ts";
-import { spectate } from "../terminal/spectate.ts";
 
-export function runDemo({ pace, seed = Date.now() }: { readonly pace: number; readonly seed?: number }): Promise<void> {
+interface DemoOptions {
+  readonly tournament?: boolean;
+  readonly pace?: number;
+  readonly seed?: number;
+}
+
+/** A tournament has eleven matches for each entrant to get through, so its shots come faster. */
+const PACE_MS = { match: 350, tournament: 70 };
+
+export function runDemo({ tournament, pace, seed = Date.now() }: DemoOptions): Promise<void> {
   const stopped = interrupted();
-  return withLocalGateway(async ({ tcpPort }, gateway) => {
+  return withLocalGateway(async (gateway, url) => {
     const screen = new Screen();
     const isWatched = noteAudience();
-    screen.heading(`Also in a browser: ${gateway.href}#/follow`);
-    const venue = { gateway, password: DEFAULT_PASSWORD };
-    const overTcp = await openSession({ ...venue, name: "TCP bot", tcp: { host: gateway.hostname, port: tcpPort } });
-    const overHttp = await openSession({ ...venue, name: "HTTP bot" });
-
-    const match = new Promise((resolve, reject) => {
-      // The bots start only once the spectator is there, or a quick match could be over unseen.
-      const onStatus = (status: string): void => {
-        if (status !== "live") return;
-        const bots = [overTcp, overHttp].map((bot, index) =>
-          playByStrategy(bot, STRATEGIES.density, seededRandom(seed + index), { paceMs: pace }),
-        );
-        Promise.all(bots).catch(reject);
-      };
-      spectate(screen, untilEnded(asNews(followRoom(gateway, { onStatus })))).then(resolve, reject);
-    });
-    const hasEnded = await Promise.race([match.then(() => true), stopped]);
+    const paceMs = pace ?? (tournament ? PACE_MS.tournament : PACE_MS.match);
+    const show = (tournament ? showTournament : showMatch)({ gateway, url, screen, paceMs, seed });
+    const hasEnded = await Promise.race([show.then(() => true), stopped]);
     if (hasEnded && isWatched()) {
-      screen.status(`The replay is at ${gateway.href} until you press Ctrl-C.`);
+      screen.status("The page stays up, with the replays, until you press Ctrl-C.");
       await stopped;
     }
     screen.close();

@@ -3,34 +3,28 @@ import { clockFace } from "@battleship/ui";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Name } from "../parts.tsx";
-import { linkTo } from "../route.ts";
+import { goTo } from "../route.ts";
 import { usePolled } from "../use-polled.ts";
 import { useTitle } from "../use-title.ts";
-import { forget, type KeptSeat, keep, seatOf, seatsOfBrowser } from "./kept-seats.ts";
+import { forget, type KeptSeat, keep, linkToSeat, seatOf, seatsOfBrowser } from "./kept-seats.ts";
 
 const POLL_MS = 1000;
 /** A seat that has no match is paired only while a tab waits on it, and that tab will say so. */
 const WAITING_POLL_MS = 60_000;
 
 /** The way back to each match that this browser is playing, from a closed tab or another page. */
-export function HeldSeats({ onReturn }: { onReturn?(): void }): VNode {
+export function HeldSeats(): VNode {
   const [seats] = useState(seatsOfBrowser);
   return (
     <>
       {seats.map((kept) => (
-        <HeldSeat key={kept.token} kept={kept} onReturn={onReturn} />
+        <HeldSeat key={kept.token} kept={kept} />
       ))}
     </>
   );
 }
 
-function HeldSeat({
-  kept,
-  onReturn,
-}: {
-  readonly kept: KeptSeat;
-  readonly onReturn: (() => void) | undefined;
-}): VNode | null {
+function HeldSeat({ kept }: { readonly kept: KeptSeat }): VNode | null {
   const [isPlaying, setPlaying] = useState(false);
   const everyMs = isPlaying ? POLL_MS : WAITING_POLL_MS;
   const { value: state, refusal } = usePolled(() => seatOf(kept).state(), everyMs, kept.token, everyMs);
@@ -43,17 +37,18 @@ function HeldSeat({
   useTitle(warning);
 
   if (state?.phase !== "playing" || !state.players || !state.player) return null;
-  const comeBack = (): void => {
+  function comeBack(event: Event): void {
+    event.preventDefault();
     keep(kept);
-    onReturn?.();
-  };
+    goTo(linkToSeat(kept));
+  }
   return (
     <section class="alert row held">
       <p>
         Your match against <Name name={ofPlayer(state.players, opponentOf(state.player)).name} /> is still on.{" "}
         <b class="perishable">{warning}</b>
       </p>
-      <a class="button primary push" href={linkTo("play", { room: kept.room })} onClick={comeBack}>
+      <a class="button primary push" href={linkToSeat(kept)} onClick={comeBack}>
         Back to your match
       </a>
     </section>

@@ -1,7 +1,7 @@
 import type { Seat } from "@battleship/client";
-import type { VNode } from "preact";
+import type { ComponentChild, ComponentChildren, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { Interlude, Name, Reconnecting, Trouble } from "../parts.tsx";
+import { Interlude, Reconnecting, Trouble } from "../parts.tsx";
 import { linkTo } from "../route.ts";
 import { useAction } from "../use-action.ts";
 import { useMatch } from "../use-match.ts";
@@ -14,28 +14,44 @@ import { useSeat } from "./use-seat.ts";
 
 interface SeatedProps {
   readonly kept: KeptSeat;
+  /** Whom the player will face. */
+  readonly waitingFor: ComponentChild;
+  /** The label of the button that leads on from a result. */
+  readonly onward: string;
+  /** There is nothing more to play, so a seat that goes away unpaired is no loss. */
+  readonly isDone?: boolean;
+  /** A line to show beside the buttons. */
+  readonly children?: ComponentChild;
+  onEnded?(): void;
   onDone(): void;
 }
 
 /** A seat from its wait to its result. The chat box is the same one throughout, so it keeps its text and focus. */
-export function Seated({ kept, onDone }: SeatedProps): VNode {
+export function Seated({ kept, waitingFor, onward, isDone, children, onEnded, onDone }: SeatedProps): VNode {
   const [seat] = useState(() => seatOf(kept));
   const [isLeaving, setLeaving] = useState(false);
   const { state, place, roomChat, isAway, whyGone } = useSeat(seat, !isLeaving);
   const { view, link } = useMatch(place?.match);
   const resigning = useAction(state);
-  const { room } = kept;
+  const { room, tournament } = kept;
 
   // A result that has been seen must not stand in the way of the next "Play now".
   const hasEnded = useRef(false);
   hasEnded.current = view?.ended !== undefined;
   useEffect(() => () => hasEnded.current && forget(kept), []);
+  useEffect(() => {
+    if (hasEnded.current) onEnded?.();
+  }, [hasEnded.current]);
+  const isNeedless = isDone && whyGone !== undefined && !place;
+  useEffect(() => {
+    if (isNeedless) onDone();
+  }, [isNeedless]);
 
   if (isLeaving) return <Leaving seat={seat} onLeft={onDone} />;
   if (whyGone && !view?.ended) {
     return (
       <Interlude title="Your seat is gone">
-        <p class="quiet">It was given up, left idle for too long, or taken over.</p>
+        <p class="quiet">{whyGone}</p>
         <button type="button" class="primary" onClick={onDone}>
           Start again
         </button>
@@ -49,7 +65,10 @@ export function Seated({ kept, onDone }: SeatedProps): VNode {
       {isPlaying ? (
         <Battle seat={seat} place={place} view={view} />
       ) : (
-        <Waiting room={room} isWaiting={state?.phase === "waiting"} onLeave={() => setLeaving(true)} />
+        <Waiting isWaiting={state?.phase === "waiting"} onLeave={() => setLeaving(true)}>
+          <p class="quiet">{waitingFor}</p>
+          {children}
+        </Waiting>
       )}
       <div class={isPlaying ? "sides" : "stack"}>
         <SeatChat seat={seat} lines={[...roomChat, ...(view?.chat ?? [])]} isClosed={link === "closed"} heard={state} />
@@ -57,16 +76,17 @@ export function Seated({ kept, onDone }: SeatedProps): VNode {
           <div class="row actions">
             {view.ended ? (
               <button type="button" class="primary" onClick={onDone}>
-                Play again
+                {onward}
               </button>
             ) : (
               <button type="button" onClick={() => confirm("Resign this match?") && resigning.run(seat.leave)}>
                 Resign
               </button>
             )}
-            <a class="button" href={linkTo(`match/${view.id}`, { room })}>
+            <a class="button" href={linkTo(`match/${view.id}`, { room, tournament })}>
               {view.ended ? "Replay" : "Spectators' view"}
             </a>
+            {children}
             {!view.ended && <Trouble what="You have not resigned" cause={resigning.trouble} />}
           </div>
         )}
@@ -75,23 +95,13 @@ export function Seated({ kept, onDone }: SeatedProps): VNode {
   );
 }
 
-function Waiting(props: { readonly room: string | undefined; readonly isWaiting: boolean; onLeave(): void }): VNode {
-  const { room, isWaiting, onLeave } = props;
+function Waiting(props: { readonly isWaiting: boolean; readonly children: ComponentChildren; onLeave(): void }): VNode {
+  const { isWaiting, children, onLeave } = props;
   const title = isWaiting ? "Waiting for an opponent" : "Finding your seat…";
   useTitle(title);
   return (
     <Interlude isBusy title={title}>
-      <p class="quiet">
-        You face whoever joins{" "}
-        {room ? (
-          <b>
-            room <Name name={room} />
-          </b>
-        ) : (
-          "the public room"
-        )}{" "}
-        next, by either protocol.
-      </p>
+      {children}
       <button type="button" onClick={onLeave}>
         Leave
       </button>

@@ -52,6 +52,12 @@ export function useSeat(seat: Seat, isWilling: boolean): SeatNews {
     };
   }, [isWaiting, failure]);
 
-  const whyGone = refusal?.status === 404 ? refusal.message : undefined;
+  const whyGone = refusal?.status === 404 ? explainLoss(refusal.message) : undefined;
   return { state, place: place.current, roomChat: roomChat.current, isAway, whyGone };
+}
+
+/** The gateway names the cause if the seat was taken away. Its other words are advice for programs. */
+function explainLoss(message: string): string {
+  const cause = /^this seat is gone: (.*)/.exec(message)?.[1];
+  return cause ? `It was taken away: ${cause.replace(/\.$/, "")}.` : "It was given up, or left idle for too long.";
 }

@@ -6,7 +6,7 @@ import { Arena } from "../arena.tsx";
 import { JoinGuide } from "../join-guide.tsx";
 import { MatchList } from "../match-list.tsx";
 import { Interlude, Reconnecting, Trouble } from "../parts.tsx";
-import { GATEWAY } from "../route.ts";
+import { GATEWAY, type Where } from "../route.ts";
 import { useMatch } from "../use-match.ts";
 import { usePolled } from "../use-polled.ts";
 import { NoMatchYet } from "./match-page.tsx";
@@ -16,26 +16,26 @@ import { useProgramme } from "./use-programme.ts";
 const CHAT_LINES = 2;
 
 /** For a projector: shows where the action is in a room, and every result beside it. */
-export function FollowPage({ room }: { readonly room: string | undefined }): VNode {
-  const { link, featured, results, refusal } = useProgramme(room);
+export function FollowPage({ where }: { readonly where: Where }): VNode {
+  const { link, featured, results, refusal } = useProgramme(where);
   const referee = useReferee(featured);
   if (!featured) {
     return (
       <div class="stack">
         <Reconnecting when={link === "reconnecting"} />
         <Trouble what="This room cannot be followed" cause={refusal?.message} />
-        <Waiting room={room} />
+        <Waiting {...where} />
       </div>
     );
   }
   return (
     <div class="projector">
       <Reconnecting when={link === "reconnecting"} />
-      <Featured key={featured} id={featured} room={room} fleets={referee.fleets} />
+      <Featured key={featured} id={featured} where={where} fleets={referee.fleets} />
       <aside class="rail">
         <h2>Results</h2>
         <div class="perishable">
-          {results.length > 0 ? <MatchList matches={results} room={room} /> : <p class="empty quiet">None yet.</p>}
+          {results.length > 0 ? <MatchList matches={results} where={where} /> : <p class="empty quiet">None yet.</p>}
         </div>
         {referee.control}
       </aside>
@@ -43,28 +43,28 @@ export function FollowPage({ room }: { readonly room: string | undefined }): VNo
   );
 }
 
-function Waiting({ room }: { readonly room: string | undefined }): VNode {
+function Waiting({ room, tournament }: Where): VNode {
   const info = usePolled(() => getRoom(GATEWAY, room), 10_000, room).value;
   return (
     <>
       <Interlude isBusy title="Waiting for a match">
-        <p class="quiet">The next one in this room appears here by itself.</p>
+        <p class="quiet">The next one appears here by itself.</p>
       </Interlude>
-      {info && <JoinGuide room={room} info={info} />}
+      {info && !tournament && <JoinGuide room={room} info={info} />}
     </>
   );
 }
 
 interface FeaturedProps {
   readonly id: string;
-  readonly room: string | undefined;
+  readonly where: Where;
   readonly fleets: Pair<Fleet | null> | undefined;
 }
 
-function Featured({ id, room, fleets }: FeaturedProps): VNode {
+function Featured({ id, where, fleets }: FeaturedProps): VNode {
   const followed = useMatch(id);
   const { view, link } = followed;
-  if (!view) return <NoMatchYet {...followed} room={room} />;
+  if (!view) return <NoMatchYet {...followed} where={where} />;
   return (
     <div class="stack stage">
       <Reconnecting when={link === "reconnecting"} />

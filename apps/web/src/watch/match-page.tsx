@@ -5,7 +5,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { Arena } from "../arena.tsx";
 import { Interlude, Reconnecting } from "../parts.tsx";
 import { HeldSeats } from "../play/held-seats.tsx";
-import { linkTo, type Route } from "../route.ts";
+import { homeOf, linkTo, type Route, type Where } from "../route.ts";
 import { type Followed, useMatch } from "../use-match.ts";
 import { Legend } from "./legend.tsx";
 import { useReferee } from "./referee.tsx";
@@ -15,20 +15,20 @@ import { Scrubber } from "./scrubber.tsx";
 const ADDRESS_DELAY_MS = 200;
 
 export function MatchPage({ id, route }: { readonly id: string; readonly route: Route }): VNode {
-  const { room } = route;
+  const { where } = route;
   const followed = useMatch(id);
   const referee = useReferee(id);
   // Where the slider was moved to counts only until a link is opened, which gives a new route.
   const [sought, setSought] = useState({ route, shot: route.shot });
   const { shot } = sought.route === route ? sought : route;
-  const address = linkTo(`match/${id}`, { room, shot });
+  const address = linkTo(`match/${id}`, { ...where, shot });
   useLayoutEffect(() => {
     const timer = setTimeout(() => history.replaceState(null, "", address), ADDRESS_DELAY_MS);
     return () => clearTimeout(timer);
   }, [address]);
 
   const { view, events } = followed;
-  if (!view) return <NoMatchYet {...followed} room={room} />;
+  if (!view) return <NoMatchYet {...followed} where={where} />;
   const shown = (shot !== undefined && foldEvents(eventsUntil(events, shot))) || view;
   return (
     <div class="stack stage replay">
@@ -62,7 +62,7 @@ export function MatchPage({ id, route }: { readonly id: string; readonly route: 
   );
 }
 
-export function NoMatchYet({ link, refusal, room }: Followed & { readonly room: string | undefined }): VNode {
+export function NoMatchYet({ link, refusal, where }: Followed & { readonly where: Where }): VNode {
   if (!refusal) return <Interlude isBusy title={link === "reconnecting" ? "Reconnecting…" : "Loading the match…"} />;
   const isMissing = refusal.status === 404;
   return (
@@ -70,7 +70,7 @@ export function NoMatchYet({ link, refusal, room }: Followed & { readonly room: 
       <p class="quiet">
         {isMissing ? "The link may be cut short, or the gateway no longer keeps this match." : refusal.message}
       </p>
-      <a class="button" href={linkTo("", { room })}>
+      <a class="button" href={homeOf(where)}>
         See all matches
       </a>
     </Interlude>

@@ -2,7 +2,7 @@ import { followRoom, type GatewayError } from "@battleship/client";
 import { useEffect, useState } from "preact/hooks";
 import { type FeedNews, followAfresh, type Link } from "../feed.ts";
 import { readMatches } from "../match-list.tsx";
-import { GATEWAY } from "../route.ts";
+import { GATEWAY, type Where } from "../route.ts";
 import { Director, type Programme } from "./director.ts";
 
 const TICK_MS = 250;
@@ -13,7 +13,7 @@ export interface Broadcast extends Programme {
 }
 
 /** What a room's projector shows now. */
-export function useProgramme(room: string | undefined): Broadcast {
+export function useProgramme(where: Where): Broadcast {
   const [broadcast, setBroadcast] = useState<Broadcast>({ link: "connecting", featured: undefined, results: [] });
   useEffect(() => {
     const update = (change: Partial<Broadcast>): void => setBroadcast((last) => ({ ...last, ...change }));
@@ -24,7 +24,7 @@ export function useProgramme(room: string | undefined): Broadcast {
     async function beginAgain(): Promise<void> {
       const director = new Director();
       [listening, directing] = [director, undefined];
-      const earlier = await readMatches(room, "ended").catch(() => undefined);
+      const earlier = await readMatches(where, "ended").catch(() => undefined);
       director.recall(earlier?.matches ?? []);
       if (director === listening) directing = director;
     }
@@ -44,7 +44,7 @@ export function useProgramme(room: string | undefined): Broadcast {
     }
 
     const ticking = setInterval(tick, TICK_MS);
-    const subscription = followAfresh((options) => followRoom(GATEWAY, { ...options, room })).subscribe({
+    const subscription = followAfresh((options) => followRoom(GATEWAY, { ...options, ...where })).subscribe({
       next: hear,
       error: (refusal) => update({ refusal }),
     });
@@ -52,6 +52,6 @@ export function useProgramme(room: string | undefined): Broadcast {
       clearInterval(ticking);
       subscription.unsubscribe();
     };
-  }, [room]);
+  }, [where.room, where.tournament]);
   return broadcast;
 }

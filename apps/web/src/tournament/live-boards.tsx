@@ -1,0 +1,102 @@
+import { listMatches, type TournamentState } from "@battleship/client";
+import {
+  CLASSIC,
+  type MatchView,
+  makeBoard,
+  ofPlayer,
+  opponentOf,
+  type Player,
+  shotsFired,
+  shownName,
+} from "@battleship/core";
+import { Grid } from "@battleship/ui";
+import type { VNode } from "preact";
+import { useEffect, useMemo } from "preact/hooks";
+import { Name } from "../parts.tsx";
+import { GATEWAY, linkTo } from "../route.ts";
+import { useMatch } from "../use-match.ts";
+import { usePolled } from "../use-polled.ts";
+import { isNarrow } from "./narrow.ts";
+import { Slots } from "./slots.ts";
+
+/** Only the matches on the screen are followed, since the whole feed of a large tournament would drown a phone. */
+const PLACES = { tall: 6, low: 4, narrow: 2 };
+const TALL_PX = 900;
+const FRAME_MS = 120;
+/** A match gives way this long after its end, or after its last shot. */
+const RESULT_MS = 3000;
+const IDLE_MS = 10_000;
+
+export function LiveBoards({ state }: { readonly state: TournamentState }): VNode {
+  const { id: tournament, live } = state;
+  const places = isNarrow() ? PLACES.narrow : innerHeight < TALL_PX ? PLACES.low : PLACES.tall;
+  const slots = useMemo(() => new Slots(places), [places]);
+  const recent = usePolled(() => listMatches(GATEWAY, { tournament, status: "ended", limit: places }), 3000, places);
+  const shown = slots.fill(live.map(({ match }) => match).reverse(), recent.value?.matches.map(({ id }) => id) ?? []);
+  return (
+    <section class="boards perishable" aria-label="Matches" style={{ "--board-rows": places / 2 }}>
+      {shown.map((match) => (
+        <SmallMatch key={match} id={match} tournament={tournament} slots={slots} />
+      ))}
+      {shown.length === 0 && <p class="empty quiet">Matches appear here as they are played.</p>}
+    </section>
+  );
+}
+
+function SmallMatch({
+  id,
+  tournament,
+  slots,
+}: {
+  readonly id: string;
+  readonly tournament: string;
+  readonly slots: Slots;
+}): VNode {
+  const { view, refusal } = useMatch(id, FRAME_MS);
+  const isOver = view?.ended !== undefined || refusal !== undefined;
+  useEffect(() => {
+    slots.setReleased(id, false);
+    const timer = setTimeout(() => slots.setReleased(id, true), isOver ? RESULT_MS : IDLE_MS);
+    return () => clearTimeout(timer);
+  }, [slots, isOver, view && shotsFired(view)]);
+  return (
+    <a class="card small-match" href={linkTo(`match/${id}`, { tournament })}>
+      {([1, 2] as const).map((player) =>
+        view ? <SmallSide key={player} view={view} player={player} /> : <OpenWater key={player} />,
+      )}
+    </a>
+  );
+}
+
+/** Holds a board's place for the moment in which the next match is read. */
+function OpenWater(): VNode {
+  return (
+    <div aria-hidden="true">
+      <p class="line" />
+      <Grid label="" board={makeBoard(CLASSIC)} />
+    </div>
+  );
+}
+
+function SmallSide({ view, player }: { readonly view: MatchView; readonly player: Player }): VNode {
+  const { players, boards, ended, lastShot } = view;
+  const { name } = ofPlayer(players, player);
+  const board = ofPlayer(boards, player);
+  const last = !ended && lastShot?.player === opponentOf(player) ? lastShot : undefined;
+  return (
+    <div class={ended && ended.winner !== player ? "beaten" : undefined}>
+      <p class="line">
+        <Name name={name} />
+        {ended?.winner === player && <span class="flag won">Won</span>}
+      </p>
+      <div aria-hidden="true">
+        <Grid
+          label={`${shownName(name)}'s board`}
+          board={board}
+          fleet={ended && ofPlayer(ended.fleets, player)}
+          last={last}
+        />
+      </div>
+    </div>
+  );
+}
