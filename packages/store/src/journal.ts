@@ -59,16 +59,20 @@ export class SqliteJournal implements Journal {
   readonly #db: Database;
   readonly #space: DiskSpace;
   readonly #statements = new Map<string, Statement>();
+  readonly #checkFile: () => void;
   #log: EventLog;
 
-  constructor(db: Database, space: DiskSpace) {
+  /** `checkFile` throws if the open file is no longer the one that the next start would open. */
+  constructor(db: Database, space: DiskSpace, checkFile: () => void) {
     this.#db = db;
     this.#space = space;
+    this.#checkFile = checkFile;
     this.#log = new EventLog(db);
   }
 
   /** Waits for as long as another program has the journal locked, and uses the reserve if the disk is full. */
   async commit(changes: Changes): Promise<void> {
+    this.#checkFile();
     while (true) {
       try {
         transaction(this.#db, () => this.#write(changes));

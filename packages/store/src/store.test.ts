@@ -1,4 +1,4 @@
-import { cpSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { CLASSIC, foldEvents, randomBelow, seededRandom, startMatch, summarize } from "@battleship/core";
@@ -104,6 +104,19 @@ test("a commit waits for another program's lock, and reads go on meanwhile", asy
   await committed;
   expect(await eventsOf(journal, "m")).toMatchObject([{ seq: 1 }, { text: "late" }]);
   close();
+});
+
+// Windows does not let an open file be replaced.
+test.skipIf(process.platform === "win32")("nothing is committed to a journal that has been replaced", async () => {
+  const folder = scratch();
+  const { journal, close } = openStore(folder);
+  const { start, say } = scribe(journal);
+  start("m");
+  writeFileSync(join(folder, "restored"), "the backup");
+  renameSync(join(folder, "restored"), join(folder, JOURNAL_FILE));
+  await expect(say("m", ["lost"])).rejects.toThrow(/replaced/);
+  close();
+  expect(readFileSync(join(folder, JOURNAL_FILE), "utf8")).toBe("the backup");
 });
 
 test("lists a room newest first, by status and by page", async () => {

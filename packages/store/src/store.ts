@@ -1,4 +1,4 @@
-import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync } from "node:fs";
+import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@battleship/core";
 import { DatabaseSync } from "@photostructure/sqlite";
@@ -45,7 +45,7 @@ export function openStore(folder: string): Store {
     migrate(db, path, version, space);
     // From here on a lock is waited for between turns of the event loop, not inside one.
     db.exec("PRAGMA busy_timeout = 0");
-    return { journal: new SqliteJournal(db, space), close };
+    return { journal: new SqliteJournal(db, space, watchIdentity(path)), close };
   } catch (error) {
     close();
     const failure = failureOf(error);
@@ -73,6 +73,15 @@ function lockFolder(folder: string): Database {
     lock.close();
     throw new Error(`another gateway is using the data folder ${folder}. Stop it, or choose another with --data.`);
   }
+}
+
+/** SQLite would go on writing to a file that a restore has replaced, and all of that would be lost. */
+function watchIdentity(path: string): () => void {
+  const identity = (): number | undefined => statSync(path, { throwIfNoEntry: false })?.ino;
+  const opened = identity();
+  return () => {
+    if (identity() !== opened) throw new Error("it was replaced or deleted while the gateway ran");
+  };
 }
 
 /** Never opens a file that exists: closing it would drop this process's locks on it. */
