@@ -65,6 +65,7 @@ test("the page follows a tournament from who is missing to its podium, through a
   await shows(page, "Reconnecting");
   await gateway.again();
   await ada.leave();
+  await eventually(async () => (await rowsOf(page))[0]).toBe("1 bob 1 0 present");
   await eventually(() => rowsOf(page)).toEqual(["1 bob 1 0 missing", "2 ada 0 1 missing", `2 ${MARKUP} 0 0 missing`]);
   const [{ rating, interval }] = (await getTournament(gateway.url, id)).standings;
   await page.getByRole("img", { name: `${rating}, between ${interval[0]} and ${interval[1]}` }).waitFor();

@@ -1,4 +1,4 @@
-import { isTransient } from "@battleship/client";
+import { GatewayError, isTransient } from "@battleship/client";
 import { messageOf } from "@battleship/core";
 import { useEffect, useRef, useState } from "preact/hooks";
 
@@ -33,7 +33,9 @@ export function useAction(heard: unknown): Action {
     isBusy.current = false;
   }
 
-  const cause = isOutage ? "the gateway is not answering" : messageOf(state.error);
+  // A gateway that is full or stopping says so itself, unlike a proxy in front of one that is gone.
+  const isExplained = state.error instanceof GatewayError && state.error.code !== "unknown";
+  const cause = isOutage && !isExplained ? "the gateway is not answering" : messageOf(state.error);
   return {
     isPending: state.isPending ?? false,
     trouble: state.error === undefined ? undefined : cause,

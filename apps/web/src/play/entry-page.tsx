@@ -104,6 +104,7 @@ function Ready({
   const start = (): void =>
     starting.run(async () => onSeat(tokenOf(await takeSeat(GATEWAY, { entry: code, board: drawFleet(fleet) }))));
   const isElsewhere = entry.presence === "playing";
+  const isPaused = entry.draining && !isElsewhere;
   return (
     <>
       <header class="headline">
@@ -119,7 +120,10 @@ function Ready({
               : "Once you are ready, a match may start at any moment. Running out of time on a turn loses it."}
           </p>
           <Trouble what="Not started" cause={starting.trouble} />
-          <button type="button" class="primary" disabled={starting.isPending} onClick={start}>
+          <p class="alert" role="status">
+            {isPaused && "The gateway is about to restart, and starts no match until it is back."}
+          </p>
+          <button type="button" class="primary" disabled={starting.isPending || isPaused} onClick={start}>
             {isElsewhere ? "Take over the match" : "Ready"}
           </button>
         </section>

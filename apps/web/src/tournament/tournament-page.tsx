@@ -10,6 +10,7 @@ import { HowToJoin } from "./how-to-join.tsx";
 import { LiveBoards } from "./live-boards.tsx";
 import { Podium } from "./podium.tsx";
 import { Standings } from "./standings.tsx";
+import { useGrace } from "./use-grace.ts";
 
 const POLL_MS = 1500;
 const STATUS_WORDS = { open: "Not started", running: "Live", finished: "Finished" };
@@ -68,7 +69,8 @@ function Progress({ played, owed, entrants }: TournamentState): VNode {
 }
 
 function Overview({ state }: { readonly state: TournamentState }): VNode {
-  const { status, owed, standings } = state;
+  const { status, owed } = state;
+  const standings = useGrace(state.standings);
   const isOver = status === "finished" && owed === 0;
   return (
     <div class={`overview ${status}`}>
