@@ -54,3 +54,4 @@ const server = createServer((socket) =>
     }),
 );
 server.listen(/^port \d+/.test(fault) ? fault.slice(5) : when("port", 0, port), when("reachable", "127.0.0.1"));
+if (fault === "needs-a-record") readFileSync("opponent_board.txt");

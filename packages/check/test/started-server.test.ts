@@ -44,6 +44,10 @@ test.skipIf(process.platform === "win32")(
   },
 );
 
+test("a server that needs a record which was not handed in is given an empty one", async () => {
+  expect(await run("needs-a-record")).toMatchObject({ failed: [], notRun: [] });
+});
+
 test("a server that never starts is a failure in JUnit", async () => {
   const report = await run("", { server: "echo no such file&& exit 1" });
   expect(report).toMatchObject({ outcome: "unchecked", obstacle: { code: "ended" } });

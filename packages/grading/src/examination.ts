@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { check, DIALS_ELSEWHERE, KINDS, type Kind, type Report } from "@battleship/check";
+import { check, DIALS_ELSEWHERE, KINDS, type Kind, type Report, type Verdict } from "@battleship/check";
 import { messageOf, type Refusal, refuse } from "@battleship/core";
 import { type Description, openProject, type Project } from "@battleship/programs";
 import { type Located, locate } from "./locate.ts";
@@ -17,17 +17,22 @@ export interface Settings {
   readonly waitMs: number;
 }
 
+/** A refusal to find or build a program, or an obstacle in its check. */
+type Hindrance = Pick<Refusal, "code" | "message">;
+
 /** What came of checking one program. */
 export interface Finding {
   /** Missing if it could not be run at all. */
   readonly report?: Report | undefined;
   /** Why it was not checked in full. */
-  readonly obstacle?: { readonly code: string; readonly message: string } | undefined;
+  readonly obstacle?: Hindrance | undefined;
   /** The fault of ours or of the machine behind that, or behind a time limit that ran out. */
   readonly excuse?: string | undefined;
 }
 
 const BUILD_MS = 120_000;
+const OVERLOADED = "this machine was overloaded";
+const IN_USE = "another program on this machine is using port";
 
 /**
  * The checking of one submission, in up to two sittings. The first is beside other submissions. Whatever they could
@@ -103,7 +108,7 @@ export class Examination {
       // A client is checked beside its own server, so it waits for that, and is checked again if that starts after all.
       if (code === "own-port") return;
       if (earlier?.obstacle && earlier.obstacle.code !== code && project.client) this.#left.add("http-client");
-      if (code === "hung" || code === "ended") project = { ...project, server: undefined };
+      if (["hung", "slow", "ended", "broken"].includes(code ?? "")) project = { ...project, server: undefined };
     }
   }
 
@@ -119,36 +124,31 @@ export class Examination {
       isMachineSlow = hasTimedOut(report) && (await isOverloaded());
     }
     const { obstacle } = report;
-    const port = isAlone && obstacle ? await takenPort(project.folder, obstacle.message) : undefined;
-    const excuse = port
-      ? `another program on this machine is using port ${port}`
-      : isMachineSlow
-        ? OVERLOADED
-        : obstacle && excuseFor(obstacle);
-    // A client may be unable to fire without its own server.
-    const inherited = obstacle?.code === "misfire" ? this.findings.get("http-server")?.excuse : undefined;
-    this.findings.set(kind, { report, obstacle, excuse: excuse ?? inherited });
+    const excuse = isMachineSlow ? OVERLOADED : obstacle && (await this.#excuse(obstacle, project, isAlone));
+    this.findings.set(kind, { report, obstacle, excuse });
     if (isAlone || !(isMachineSlow || mayHaveMetAnother(report))) this.#left.delete(kind);
+  }
+
+  async #excuse(obstacle: Hindrance, { folder }: Project, isAlone: boolean): Promise<string | undefined> {
+    const port = isAlone ? await takenPort(folder, obstacle.message) : undefined;
+    if (port) return `${IN_USE} ${port}`;
+    // A client may be unable to fire without its own server.
+    const inherited = obstacle.code === "misfire" ? this.findings.get("http-server")?.excuse : undefined;
+    return excuseFor(obstacle) ?? inherited;
   }
 }
 
-const OVERLOADED = "this machine was overloaded";
-
-function excuseFor({ code, message }: NonNullable<Finding["obstacle"]>): string | undefined {
-  if (code === "busy") return `another program on this machine is using port ${/port (\d+)/.exec(message)?.[1]}`;
+function excuseFor({ code, message }: Hindrance): string | undefined {
+  if (code === "busy") return `${IN_USE} ${/port (\d+)/.exec(message)?.[1]}`;
   return ["error", "uncopyable", "no-interpreter"].includes(code) ? message : machineFaultIn(message);
 }
 
 function hasTimedOut({ obstacle, cases }: Report): boolean {
-  return obstacle?.code === "hung" || cases.some(({ status, timedOut }) => status === "fail" && timedOut);
+  return obstacle?.code === "slow" || cases.some(({ status, timedOut }) => status === "fail" && timedOut);
 }
 
 /** A server that ends may have found its fixed port taken, and what dials a fixed port may have reached a stranger. */
 function mayHaveMetAnother({ obstacle, cases }: Report): boolean {
-  const outputs = [obstacle?.message, ...cases.map(({ output }) => output)].join("\n");
-  return (
-    ["own-port", "ended", "busy", "error"].includes(obstacle?.code ?? "") ||
-    DIALS_ELSEWHERE.test(outputs) ||
-    PORT_TAKEN.test(outputs)
-  );
+  const isSuspect = ({ output = "" }: Verdict): boolean => DIALS_ELSEWHERE.test(output) || PORT_TAKEN.test(output);
+  return ["own-port", "ended", "busy", "error"].includes(obstacle?.code ?? "") || cases.some(isSuspect);
 }

@@ -30,8 +30,11 @@ const OBSTACLES: Readonly<Record<string, string>> = {
   "bad-description": "its battleship.json cannot be used",
   build: "the build fails",
   "slow-build": "the build does not end",
+  broken: "the # does not start",
   ended: "the # does not start",
   hung: "the # hangs at its start",
+  unreachable: "the # takes no connection",
+  slow: "the # hangs at its start",
   misfire: "the # fires no shot at the port that it is given",
   "no-shot": "the # takes no shot in any known form",
 };

@@ -68,12 +68,9 @@ function withoutWrappers(folder: string): string {
     (entry) => entry.isDirectory() && !isClutter(entry.name),
   );
   if (!only || others.length > 0 || existsSync(join(folder, DESCRIPTION_FILE))) return folder;
-  const sources = [...sourcesIn(folder).keys()];
-  const hasOwn = sources.some((path) => dirname(path) === ".");
   const inner = join(folder, only.name);
-  return hasOwn || (sources.length === 0 && !existsSync(join(inner, DESCRIPTION_FILE)))
-    ? folder
-    : withoutWrappers(inner);
+  const isWorthEntering = sourcesIn(inner).size > 0 || existsSync(join(inner, DESCRIPTION_FILE));
+  return isWorthEntering && sourcesIn(folder, 1).size === 0 ? withoutWrappers(inner) : folder;
 }
 
 /** The folders that are likeliest to hold the pair. A whole course's repository has other servers and clients too. */

@@ -48,7 +48,7 @@ function parseRubric(written: unknown, assignment: Assignment): Result<Rubric> {
     if (typeof points !== "number" || !(points >= 0 && points <= MOST_POINTS))
       return refuse(
         "bad-rubric",
-        `the points of ${name} must be a number from 0 to ${MOST_POINTS}, not ${JSON.stringify(value)}`,
+        `the points of ${name} must be a number from 0 to ${MOST_POINTS}, not ${typeof value === "number" ? value : JSON.stringify(value)}`,
       );
     rubric.set(name, points);
   }

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { boardOf, FLEET } from "../../../apps/gateway/test/rig.ts";
-import { drawLayout, layoutsOf } from "../src/folder/board-files.ts";
+import { drawLayout, layoutsOf, withRecord } from "../src/folder/board-files.ts";
 import { findPrograms, openProject } from "../src/index.ts";
 import { BLANK, folderOf } from "./folder.ts";
 
@@ -60,6 +60,11 @@ test("a build that fails is refused with its output", async () => {
   expect((await openProject(folderOf({}), { build: "echo missing semicolon&& exit 3" }, 1000)).message).toBe(
     "The build failed with status 3. Its last output:\nmissing semicolon",
   );
+});
+
+test("a record that the programs name and the folder lacks can be supplied", () => {
+  const [layout] = layoutsOf(folderOf({ "client.py": "open('enemy_board.txt'), open('names.txt')" }));
+  expect(drawLayout(withRecord(layout), FLEET).slice(1)).toEqual([["enemy_board.txt", BLANK]]);
 });
 
 const rows = (draw) => (board) => board.trim().split("\n").map(draw).join("");

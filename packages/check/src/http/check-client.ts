@@ -34,10 +34,12 @@ export async function checkHttpClient(findings: ClientFindings, options: CheckOp
     for (const name of RESULT_CASES) findings.skip(name, "it needs --run");
     return;
   }
-  const study = await studyClient(options.project);
+  const study = await studyClient(options.project, !options.withoutAdvice);
   judgeRequest(findings, study.protocol.traces.hit.run.shot, TRACED_CELL);
   judgeReading(findings, study);
-  await judgeRecords(findings, study);
+  // The setting in which it might have kept a record could not be had.
+  findings.obstacle = study.obstacle;
+  if (!study.obstacle) await judgeRecords(findings, study.best, !options.withoutAdvice);
   if (findings.hasFailed("reads-result") && !options.withoutAdvice) await advise(findings, study.best);
 }
 
@@ -59,7 +61,7 @@ function against(problem: string, sent: readonly string[], ...traces: ClientTrac
     problem: shown?.didCrash ? `${problem}, and it crashed` : problem,
     sent: sent.map(describeReply).join(", and on a fresh board "),
     output: shown?.run.program.lastLines || undefined,
-    timedOut: traces.some(({ run }) => run.didHang) || undefined,
+    timedOut: traces.some(({ run }) => run.wasSlow) || undefined,
   };
 }
 
@@ -82,13 +84,13 @@ function judgeReading(findings: ClientFindings, { protocol, best }: Study): void
 }
 
 /** It is judged in whatever words it understands, so that one fault fails one case. */
-async function judgeRecords(findings: ClientFindings, { best }: Study): Promise<void> {
+async function judgeRecords(findings: ClientFindings, best: Attempt, withAdvice: boolean): Promise<void> {
   const { miss, hit, sink } = best.traces;
   if (best.evidence !== "records" || !sink) {
     const problem =
       hit.files.length > 0 ? "a hit and a miss do not leave different marks" : "no board file changed after a hit";
     if (!best.evidence && miss.didCrash && hit.didCrash)
-      findings.skip("records-result", "it crashed on every wording that was tried");
+      findings.skip("records-result", "it crashed on its replies, and recorded no other wording either");
     else findings.judge("records-result", against(problem, [best.given.miss, best.given.hit], miss, hit));
     for (const name of ["records-sink", "refusal"] as const) findings.skip(name, "it needs results to be recorded");
     return;
@@ -102,7 +104,7 @@ async function judgeRecords(findings: ClientFindings, { best }: Study): Promise<
   const sent = best.given.sinks.findLast(Boolean) ?? best.given.hit;
   const lost = best.sinks === "lost" && against("the sink left no mark, or that of a miss", [sent], sink);
   const mend = lost && best.given === PROTOCOL_REPLIES ? await firstUnderstood(best, OTHER_SINKS, true) : undefined;
-  if (mend) findings.remarks.push(adviceFor(mend));
+  if (mend && withAdvice) findings.remarks.push(adviceFor(mend));
   if (lost && mend === AS_PRINTED)
     findings.note("records-sink", {
       ...lost,

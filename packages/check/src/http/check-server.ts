@@ -23,7 +23,7 @@ export async function checkHttpServer(findings: ServerFindings, options: CheckOp
     judgeRequest(findings, search);
     if (opening.success === "none") await checkPagesAlone(shooter, findings, opening);
     else await checkPlayable(shooter, findings, opening);
-    advise(findings, shooter, options);
+    if (!options.withoutAdvice) advise(findings, shooter, options);
   } finally {
     await target.stop();
   }

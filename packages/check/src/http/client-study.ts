@@ -1,5 +1,5 @@
-// Finds a setting in which a client fires, and replies that it records. Each try costs processes, so the likeliest come first.
-import { CLASSIC, type Fleet, packFleet } from "@battleship/core";
+// Finds a setting in which a client fires, and replies that it records. The likeliest are tried first.
+import { accept, CLASSIC, type Fleet, packFleet, type Result, refuse } from "@battleship/core";
 import { PROTOCOL_WORDING, type Wording } from "@battleship/http/wire";
 import {
   type ClientLesson,
@@ -20,17 +20,18 @@ import {
   Stage,
   sourceOf,
   TRACED_CELL,
+  traceReply,
   tryReplies,
   USUAL_FORMS,
   withRecord,
   X,
   Y,
 } from "@battleship/programs";
-import { Absent } from "../findings.ts";
+import { Absent, type Obstacle } from "../findings.ts";
 
 export const PROTOCOL_REPLIES = repliesIn(PROTOCOL_WORDING);
 const ANY_FLEET: Fleet = packFleet(CLASSIC) ?? [];
-const LOCAL_PORT = /(?:localhost|127\.0\.0\.1)\W{1,4}(\d{4,5})\b/;
+const LOCAL_PORT = /^[^#\n]*?(?:localhost|127\.0\.0\.1)(?::|["'], ?)(\d{4,5})\b/m;
 
 /** What a client did in one setting with one set of replies. */
 export interface Attempt extends ClientLesson {
@@ -46,6 +47,7 @@ export interface Study {
   readonly protocol: Attempt;
   /** Its best with any. */
   readonly best: Attempt;
+  readonly obstacle?: Obstacle;
 }
 
 const STRENGTH = { repeats: 2, says: 3, records: 4 };
@@ -58,15 +60,18 @@ function strongest(attempts: readonly Attempt[]): Attempt {
   return attempts.reduce((best, next) => (strengthOf(next) > strengthOf(best) ? next : best));
 }
 
-export async function studyClient(project: Project): Promise<Study> {
+export async function studyClient(project: Project, needsAdvice: boolean): Promise<Study> {
   const attempts: Attempt[] = [];
   const protocol = (): Attempt => strongest(attempts.filter(({ given }) => given === PROTOCOL_REPLIES));
   const isDone = (): boolean => attempts.some(({ evidence, isStuck }) => evidence === "records" || isStuck);
+  const known = (setting: ClientTrial): ClientTrial => ({
+    ...setting,
+    habits: { ...setting.habits, neverExits: attempts.some(({ neverExits }) => neverExits) },
+  });
 
   async function attempt(setting: ClientTrial, given: Replies, wording?: Wording): Promise<void> {
     if (isDone()) return;
-    const habits = { ...setting.habits, neverExits: attempts.some(({ neverExits }) => neverExits) };
-    const trial = { ...setting, habits };
+    const trial = known(setting);
     // Once it is known to read replies like these, only a record would be news.
     const isRead = attempts.some(
       (earlier) => earlier.evidence && (earlier.given === given || earlier.evidence === "says"),
@@ -81,7 +86,8 @@ export async function studyClient(project: Project): Promise<Study> {
   const furnished = { ...(beside ?? alone), layout: withRecord((beside ?? alone).layout) ?? (beside ?? alone).layout };
   if (beside || furnished.layout !== layout) await attempt(furnished, PROTOCOL_REPLIES);
   const { run } = protocol().traces.hit;
-  if (!run.didFire) throw new Absent(run.didHang ? "hung" : "misfire", explainMisfire(run, alone, TRACED_CELL));
+  if (!run.didFire)
+    throw new Absent(run.wasSlow ? "slow" : run.didHang ? "hung" : "misfire", explainMisfire(run, alone, TRACED_CELL));
 
   // A client that fires alone is tried alone first, which takes half as many processes.
   const firesAlone = attempts[0]?.traces.hit.run.didFire ?? false;
@@ -92,12 +98,20 @@ export async function studyClient(project: Project): Promise<Study> {
     if (firesAlone || furnished.layout !== beside.layout) await attempt(beside, own);
   }
   const onItsPort = beside && !isDone() ? await onNamedPort(beside) : undefined;
-  if (onItsPort) await attempt(onItsPort, own ?? PROTOCOL_REPLIES);
+  if (onItsPort?.ok === false)
+    return { protocol: protocol(), best: strongest(attempts), obstacle: { code: "busy", message: onItsPort.message } };
+  if (onItsPort) await attempt(onItsPort.value, own ?? PROTOCOL_REPLIES);
 
   // Merely repeating a reply shows little where its own server could not show what it is meant to do with one.
   const enough = own ? STRENGTH.repeats : STRENGTH.says;
-  for (const wording of OTHER_WORDINGS)
-    if (strengthOf(strongest(attempts)) < enough) await attempt(plainest, repliesIn(wording), wording);
+  for (const wording of OTHER_WORDINGS) {
+    if (isDone() || strengthOf(strongest(attempts)) >= enough) break;
+    const replies = repliesIn(wording);
+    // With no advice to give, only a record matters, and one run shows whether there could be any.
+    const isScreened = !needsAdvice && !plainest.hasServer;
+    if (!isScreened || (await traceReply(known(plainest), replies.hit)).files.length > 0)
+      await attempt(plainest, replies, wording);
+  }
   return { protocol: protocol(), best: strongest(attempts) };
 }
 
@@ -140,13 +154,13 @@ async function formOf(
 }
 
 /** Some clients pass each result on to their own server, at a port that is written into them. */
-async function onNamedPort(trial: ClientTrial): Promise<ClientTrial | undefined> {
+async function onNamedPort(trial: ClientTrial): Promise<Result<ClientTrial> | undefined> {
   const { project } = trial;
   const port = Number(LOCAL_PORT.exec(sourceOf(project.folder, project.client ?? ""))?.[1]);
   if (!port || port > 65535 || project.serverPort || port === project.clientPort) return undefined;
   if (!project.mayChoosePort) throw new Absent("own-port", `Your client may need its own server on port ${port}.`);
   const isFree = await expectFree(port, "").then(Boolean, () => false);
   if (!isFree)
-    throw new Absent("busy", `Your client may need its own server on port ${port}, which another program is using.`);
-  return { ...trial, project: { ...project, serverPort: port } };
+    return refuse("busy", `Your client may need its own server on port ${port}, which another program is using.`);
+  return accept({ ...trial, project: { ...project, serverPort: port } });
 }

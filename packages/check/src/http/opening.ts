@@ -40,7 +40,7 @@ export async function findOpening(shooter: Shooter): Promise<Search> {
   let clientForms: Form[] | undefined;
   let unstarted: Absent | undefined;
 
-  /** Says whether the search is over. */
+  /** This and the next say whether the search is over. */
   async function tryForms(forms: readonly Form[]): Promise<boolean> {
     for (const form of forms) {
       const latest = tries.at(-1);
@@ -57,21 +57,21 @@ export async function findOpening(shooter: Shooter): Promise<Search> {
     return false;
   }
 
+  async function tryLayout(layout: Layout | undefined): Promise<boolean> {
+    await shooter.restart(layout);
+    const known = best();
+    if (await tryForms(known ? [known.form] : [...PROTOCOL_FORMS, ...OTHER_FORMS])) return true;
+    if (!known && target.stage) clientForms ??= await formsOfClient(target.stage);
+    return (!known && (await tryForms(clientForms ?? []))) || tries.some((opening) => hasEnded(opening, "hung"));
+  }
+
   for (const layout of target.project ? layoutsToTry(target.project) : [undefined]) {
     try {
-      await shooter.restart(layout);
+      if (await tryLayout(layout)) break;
     } catch (error) {
       if (!(error instanceof Absent) || error.code !== "ended") throw error;
       unstarted ??= error;
-      continue;
     }
-    const known = best();
-    if (await tryForms(known ? [known.form] : [...PROTOCOL_FORMS, ...OTHER_FORMS])) break;
-    if (!known && target.stage) {
-      clientForms ??= await formsOfClient(target.stage);
-      if (await tryForms(clientForms)) break;
-    }
-    if (tries.some((opening) => hasEnded(opening, "hung"))) break;
   }
 
   const [first, latest] = [tries[0], tries.at(-1)];

@@ -88,7 +88,7 @@ export async function judgeOpponentPage(shooter: Shooter, findings: ServerFindin
   const trace = await letClientFire(target, opening);
   const later = trace ? await get(target, "opponent") : after;
   const isStale = !fault && trace !== undefined && trace.files.length > 0 && later.body === after.body;
-  const timedOut = trace?.run.didHang || undefined;
+  const timedOut = trace?.run.wasSlow || undefined;
   if (!fault && !isStale) findings.judge("opponent-page");
   else if (needsBrowser(after)) note(NEEDS_BROWSER, true);
   else if (!fault)
@@ -116,6 +116,7 @@ async function showsEmptyRecord(target: Target): Promise<boolean> {
   const { stage, hasHung } = target;
   const recording = stage && !hasHung && withRecord(stage.layout);
   if (!recording) return false;
-  for (const [name, text] of drawLayout(recording, []).slice(-1)) stage.scratch.write(name, text);
+  for (const [name, text] of drawLayout(recording, []).slice(stage.layout.files.length))
+    stage.scratch.write(name, text);
   return !faultOf(await get(target, "opponent"));
 }

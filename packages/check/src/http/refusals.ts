@@ -19,7 +19,11 @@ async function expectStatus(
   for (const [send, cause] of attempts) {
     const answer = await send();
     const isWrong = answer.status !== status;
-    findings.judge(name, isWrong && answer.against(`it got ${answer.status ?? "no status"}`, `${status}`, cause));
+    findings.judge(
+      name,
+      isWrong &&
+        answer.against(`it got ${answer.status ?? (answer.silence ? "no reply" : "no status")}`, `${status}`, cause),
+    );
     if (isWrong) return;
   }
 }

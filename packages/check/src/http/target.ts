@@ -87,8 +87,10 @@ export class Target {
     const program = this.stage?.server?.program;
     const printed = program?.output.both;
     const reply = await this.#line.call(request, this.#options.timeoutMs);
-    if (!reply.ok && reply.code === "gone" && !this.#wasReached)
-      throw new Absent("unreachable", `The server was not checked: ${reply.message}.`);
+    if (!reply.ok && reply.code === "gone" && !this.#wasReached) {
+      const fault = `The server was not checked: ${reply.message}.`;
+      throw this.stage ? new Absent("ended", await this.stage.explain(fault)) : new Absent("unreachable", fault);
+    }
     this.#wasReached = true;
     const text = reply.ok ? reply.value : "";
     const silence = reply.ok ? (text === "" ? "closed" : undefined) : reply.code;

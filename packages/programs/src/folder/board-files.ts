@@ -5,6 +5,7 @@ import { drawFleet, parseOwnBoard } from "@battleship/boards";
 import { OPPONENT_BOARD_FILE } from "@battleship/boards/files";
 import { CLASSIC, type Fleet } from "@battleship/core";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { sourcesIn } from "./source.ts";
 
 export const OWN_BOARD_FILE = "own_board.txt";
 
@@ -20,13 +21,16 @@ export interface Layout {
   /** The file whose name the server is given. */
   readonly board: string;
   readonly files: readonly { readonly name: string; readonly form: Form; readonly hasFleet: boolean }[];
+  /** The records of the opponent's board that the programs may expect, if the folder has none. */
+  readonly absent: readonly string[];
 }
 
 export type Layouts = readonly [Layout, ...Layout[]];
 
 const MAX_FILE_BYTES = 16 * 1024;
 const CELL = /[^\s,;|[\]'"]/g;
-const RECORD_NAME = /opp|enem|other|their|shot|guess|target|track|attack|result|record|hits/i;
+export const RECORD_NAME = /opp|enem|other|their|shot|guess|target|track|attack|result|record|hits/i;
+const QUOTED_FILE = /(?<=["'])[\w-]+\.txt(?=["'])/g;
 const PLAIN_TEXT = drawFleet([]);
 const PLAIN: Form = { between: PLAIN_TEXT.split("_"), water: "_" };
 const PLAIN_UNENDED: Form = { between: PLAIN_TEXT.trimEnd().split("_"), water: "_" };
@@ -46,28 +50,38 @@ export function layoutsOf(folder: string, named: string | undefined): Layouts {
   );
   const board = named ?? likeliest[0]?.name ?? OWN_BOARD_FILE;
   const records = grids.filter(({ name }) => name !== board && RECORD_NAME.test(name));
+  const absent = records.length > 0 ? [] : recordsNamedIn(folder).filter((name) => name !== board);
   const file = (name: string, form: Form): Layout["files"][number] => ({ name, form, hasFleet: true });
   const layout = (form: Form): Layout => ({
     board,
+    absent,
     files: [file(board, form), ...records.map((record) => ({ ...record, hasFleet: false }))],
   });
   const first = layout(formIn(join(folder, board)) ?? own[0]?.form ?? PLAIN);
   const everyName = new Set([board, OWN_BOARD_FILE, "board.txt", ...[...own, ...records].map(({ name }) => name)]);
   const unnamed = [...everyName].filter((name) => !first.files.some((one) => one.name === name));
+  const withEveryName = { ...first, files: [...layout(PLAIN).files, ...unnamed.map((name) => file(name, PLAIN))] };
   const others = [
     layout(PLAIN),
     layout(PLAIN_UNENDED),
-    { board, files: [...layout(PLAIN).files, ...unnamed.map((name) => file(name, PLAIN))] },
-    ...(records.length > 0 ? [{ board, files: [...everyName].map((name) => file(name, PLAIN)) }] : []),
+    withEveryName,
+    ...[layout(PLAIN), withEveryName].flatMap((bare) => withRecord(bare) ?? []),
+    ...(records.length > 0 ? [{ ...first, files: [...everyName].map((name) => file(name, PLAIN)) }] : []),
   ];
   return [first, ...others.filter((other) => !isDeepStrictEqual(other, first))];
 }
 
-/** The same with an empty `opponent_board.txt`, for a client that expects one. Nothing if there is a record already. */
-export function withRecord({ board, files }: Layout): Layout | undefined {
-  return files.some(({ name }) => name !== board && RECORD_NAME.test(name))
-    ? undefined
-    : { board, files: [...files, { name: OPPONENT_BOARD_FILE, form: PLAIN, hasFleet: false }] };
+/** Students often hand in their programs alone, without the files that those open. */
+function recordsNamedIn(folder: string): string[] {
+  const quoted = [...sourcesIn(folder, 1).values()].flatMap((text) => text.match(QUOTED_FILE) ?? []);
+  const names = new Set(quoted.filter((name) => RECORD_NAME.test(name) && /board/i.test(name)));
+  return names.size > 0 ? [...names] : [OPPONENT_BOARD_FILE];
+}
+
+/** The same with an empty record, for a program that expects one. Nothing if there is a record already. */
+export function withRecord({ board, files, absent }: Layout): Layout | undefined {
+  const blanks = absent.map((name) => ({ name, form: PLAIN, hasFleet: false }));
+  return absent.length > 0 ? { board, files: [...files, ...blanks], absent: [] } : undefined;
 }
 
 /** Each file's name and text. A byte-order mark is not put back, since few programs could read it. */

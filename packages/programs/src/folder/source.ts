@@ -11,13 +11,13 @@ export function isClutter(name: string): boolean {
   return CLUTTER.test(name);
 }
 
-/** Each source file in a folder and below it, by its path from there. Bytes are Latin-1 text here. */
-export function sourcesIn(folder: string, under = "", depth = 1): Map<string, string> {
+/** Each source file in the top `levels` of a folder, by its path from there. Bytes are Latin-1 text here. */
+export function sourcesIn(folder: string, levels = DEEPEST, under = ""): Map<string, string> {
   const entries = readdirSync(join(folder, under), { withFileTypes: true }).filter(({ name }) => !isClutter(name));
   return new Map(
     entries.flatMap((entry): [string, string][] => {
       const name = join(under, entry.name);
-      if (entry.isDirectory()) return depth < DEEPEST ? [...sourcesIn(folder, name, depth + 1)] : [];
+      if (entry.isDirectory()) return levels > 1 ? [...sourcesIn(folder, levels - 1, name)] : [];
       const text = sourceAt(join(folder, name));
       return text ? [[name, text]] : [];
     }),

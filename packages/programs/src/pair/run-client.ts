@@ -38,6 +38,8 @@ export interface ClientRun {
   readonly didFire: boolean;
   /** Whether we had to stop it. */
   readonly didHang: boolean;
+  /** Whether it may still have been at work then, so that more time might have helped. */
+  readonly wasSlow: boolean;
 }
 
 /**
@@ -99,6 +101,7 @@ export async function runClient(
       shot: fired,
       didFire: answered !== undefined,
       didHang: !hasEnded || (hasWaited && !answered),
+      wasSlow: !hasEnded && !program.isAsleep,
     };
   } finally {
     recorder.close();

@@ -3,13 +3,14 @@ import { join } from "node:path";
 import { makeRequest, splitMessage } from "@battleship/http/wire";
 import { fillCell, TELLING_CELLS } from "../dialect/request-form.ts";
 import type { Trace } from "../dialect/understanding.ts";
+import { RECORD_NAME } from "../folder/board-files.ts";
 import { plainLines, type RunningProgram } from "../process/running-program.ts";
 import { type ClientHabits, type ClientRun, runClient } from "./run-client.ts";
 import type { Stage } from "./stage.ts";
 
 /** Where a client is asked to fire while it is traced. */
 export const TRACED_CELL = TELLING_CELLS[1];
-const BOARD_NAME = /board|opp|enem|shot|guess|track|grid|result/i;
+const BOARD_NAME = new RegExp(`board|grid|${RECORD_NAME.source}`, "i");
 const MAX_FILE_BYTES = 64 * 1024;
 const DEEPEST = 3;
 const PAGE = "/opponent_board.html";

@@ -14,6 +14,7 @@ const POLL_MS = 10;
  * listens, so there the list is seldom read at other times.
  */
 const LOOK_MS = process.platform === "linux" ? 250 : 50;
+const BUSY_LOOKS = process.platform === "linux" ? 2 : 0;
 /** How long a sleeping server must have had another port, and not the given one. */
 const SETTLED_MS = 60;
 /** A server may open some other port first. This is its time for the given one, unless it is seen to be asleep. */
@@ -52,6 +53,7 @@ export async function freePort(): Promise<number> {
 export async function comesToListen(program: RunningProgram, given: number, ms: number): Promise<number | undefined> {
   let until = Date.now() + ms;
   let nextLook = Date.now() + LOOK_MS;
+  let busyLooks = 0;
   let other: { port: number; since: number } | undefined;
   while (true) {
     await sleep(POLL_MS);
@@ -61,8 +63,11 @@ export async function comesToListen(program: RunningProgram, given: number, ms: 
     if (!isDue && !isAsleep) continue;
     if (isDue) {
       // What listens may be outside its process group, as a container is.
-      if ((await allListeners()).some(({ port }) => port === given)) return given;
+      const isListening = (await allListeners()).some(({ port }) => port === given);
+      // One that is still at work gets a while to finish, since some read their board only after they listen.
+      if (isListening && (isLate || isAsleep || ++busyLooks > BUSY_LOOKS)) return given;
       nextLook = Date.now() + LOOK_MS;
+      if (isListening) continue;
     }
     const ports = await program.ports();
     if (ports.includes(given)) return given;

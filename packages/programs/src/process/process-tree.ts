@@ -26,10 +26,13 @@ export function killTree({ pid, exitCode }: ChildProcess): void {
   else if (exitCode === null) spawnSync("taskkill", ["/pid", `${pid}`, "/t", "/f"], { windowsHide: true });
 }
 
-/** Ends whatever was started in this folder and made itself a daemon. Only Linux can find those. */
-export function killStrays(cwd: string): void {
+/**
+ * Ends whatever was started in this folder and made itself a daemon. Only Linux can find those.
+ * `older` are processes from before the first start there, which need not be looked at.
+ */
+export function killStrays(cwd: string, older: ReadonlySet<string> = new Set()): void {
   const mark = `${MARK}=${basename(cwd)}\0`;
-  for (const pid of allProcesses()) if (procFile(`${pid}/environ`).includes(mark)) kill(Number(pid));
+  for (const pid of allProcesses()) if (!older.has(pid) && procFile(`${pid}/environ`).includes(mark)) kill(Number(pid));
 }
 
 function kill(pid: number): void {

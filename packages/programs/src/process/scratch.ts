@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fillCommand, type Values } from "./command.ts";
 import { type Copying, copyFolder, SCRATCH_PREFIX } from "./copy-folder.ts";
+import { allProcesses } from "./process-group.ts";
 import { killStrays } from "./process-tree.ts";
 import { RunningProgram } from "./running-program.ts";
 
@@ -17,6 +18,7 @@ process.on("exit", () => {
  */
 export class Scratch {
   readonly folder = realpathSync(mkdtempSync(join(tmpdir(), SCRATCH_PREFIX)));
+  readonly #older = new Set(allProcesses());
   readonly #programs: RunningProgram[] = [];
 
   constructor(source: string, copying: Copying = "quick") {
@@ -50,7 +52,7 @@ export class Scratch {
   discard(): void {
     if (!open.delete(this)) return;
     for (const program of this.#programs) program.kill();
-    if (this.#programs.length > 0) killStrays(this.folder);
+    if (this.#programs.length > 0) killStrays(this.folder, this.#older);
     try {
       rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
     } catch {

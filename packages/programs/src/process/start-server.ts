@@ -21,8 +21,14 @@ export interface ServerStart {
   readonly mayChoosePort?: boolean | undefined;
 }
 
-/** Why a server is not running. Only after `ended` could another board file make it start. */
-export type StartFault = "busy" | "ended" | "hung" | "own-port";
+/**
+ * Why a server is not running. Only after `ended` could another board file make it start. One that did not
+ * listen in time is `hung` if it was seen to be asleep, and otherwise `slow`.
+ */
+export type StartFault = "busy" | "broken" | "ended" | "hung" | "slow" | "own-port";
+
+/** What a program ends with when it cannot even be loaded, whatever files and ports it finds. */
+const UNLOADABLE = /^(Syntax|Indentation|Tab|Import|ModuleNotFound)Error\b|: (command )?not found$/m;
 
 /** Resolves once it listens. */
 export async function startServer(
@@ -38,13 +44,14 @@ export async function startServer(
   const program = scratch.start(command, { ...values, port: given });
   const port = await comesToListen(program, given, timeoutMs);
   if (port && (port === given || mayChoosePort)) return accept({ program, port, choseItsPort: port !== given });
-  const hasEnded = program.hasExited;
+  const { hasExited: hasEnded, isAsleep } = program;
   await program.stop();
   if (port) return refuse("own-port", `Your server listens on port ${port}, not ${given}. Give that as serverPort.`);
-  if (hasEnded) return refuse("ended", program.explain(`Your server ended before it listened: ${command}.`));
+  const code = UNLOADABLE.test(program.lastLines) ? "broken" : "ended";
+  if (hasEnded) return refuse(code, program.explain(`Your server ended before it listened: ${command}.`));
   const mend = fixedPort ? "" : " If it has a port of its own, give that as serverPort.";
   return refuse(
-    "hung",
+    isAsleep ? "hung" : "slow",
     program.explain(`Your server did not listen on port ${given} within ${timeoutMs / 1000} s.${mend}`),
   );
 }
