@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
 import { check, DIALS_ELSEWHERE, KINDS, type Kind, type Report, type Verdict } from "@battleship/check";
 import { messageOf, type Refusal, refuse } from "@battleship/core";
 import { type Description, openProject, type Project } from "@battleship/programs";
 import { type Located, locate } from "./locate.ts";
 import { isOverloaded, machineFaultIn, PORT_TAKEN, takenPort } from "./machine.ts";
+import { withPlainNames } from "./odd-names.ts";
 import { ASSIGNMENTS, type Assignment, CHANCY_CASE, type Rubric } from "./rubric.ts";
 import type { Submission } from "./submissions.ts";
 
@@ -68,7 +68,13 @@ export class Examination {
   }
 
   async #open(isAlone: boolean): Promise<Project | undefined> {
-    const located = this.#locate();
+    const { path } = this.submission;
+    const renamed = withPlainNames(path);
+    return this.#openAt(renamed?.folder ?? path.toString(), isAlone).finally(() => renamed?.close());
+  }
+
+  async #openAt(folder: string, isAlone: boolean): Promise<Project | undefined> {
+    const located = this.#locate(folder);
     if (!located || this.isDone) return undefined;
     const opened = await openProject(located.folder, located.description, this.#settings.timeoutMs, BUILD_MS);
     if (opened.ok) return { ...opened.value, startMs: this.#settings.waitMs };
@@ -77,9 +83,7 @@ export class Examination {
     return undefined;
   }
 
-  #locate(): Located | undefined {
-    const { folder } = this.submission;
-    if (!existsSync(folder)) throw new Error("its folder cannot be opened by that name; rename it");
+  #locate(folder: string): Located | undefined {
     const located = locate(folder, this.#settings.assignment, this.#settings.commands);
     if (!located.ok) return void this.#giveUp([...this.#left], located);
     this.doubts = located.value.doubts;

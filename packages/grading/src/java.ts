@@ -1,9 +1,8 @@
 // The commands that build and start a CSE 132 server from a folder of Java sources, as an IDE would have done.
 import { isUtf8 } from "node:buffer";
-import { readdirSync } from "node:fs";
 import { delimiter, dirname, parse } from "node:path";
 import { accept, type Result, refuse } from "@battleship/core";
-import { type Description, isInstalled, quote, sourcesIn } from "@battleship/programs";
+import { type Description, filesIn, isInstalled, quote, sourcesIn } from "@battleship/programs";
 
 interface JavaFile {
   readonly path: string;
@@ -33,9 +32,7 @@ export function javaServerIn(folder: string): Result<Description> {
 
   // The rest of the folder, such as tests and other labs, need not compile.
   const needed = neededBy(main, files);
-  const jars = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) =>
-    /(^|[/\\])[^.][^/\\]*\.jar$/.test(path),
-  );
+  const jars = filesIn(folder).filter((path) => path.endsWith(".jar"));
   const classPath = quote([".", ...jars.sort(), process.env.CLASSPATH].filter(Boolean).join(delimiter));
   const encoding = needed.every(({ text }) => isUtf8(Buffer.from(text, "latin1"))) ? "UTF-8" : "ISO-8859-1";
   const sources = needed.map(({ path }) => quote(`./${path}`)).join(" ");

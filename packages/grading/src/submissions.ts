@@ -1,11 +1,14 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { isUtf8 } from "node:buffer";
+import { type PathLike, statSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import { accept, messageOf, type Result, refuse } from "@battleship/core";
-import { DESCRIPTION_FILE, isClutter } from "@battleship/programs";
+import { DESCRIPTION_FILE, filesIn } from "@battleship/programs";
+import { entriesOf } from "./odd-names.ts";
 
 export interface Submission {
   readonly name: string;
-  readonly folder: string;
+  /** Its folder, as bytes, since the name need not be UTF-8. */
+  readonly path: Buffer;
 }
 
 export interface Listing {
@@ -20,32 +23,25 @@ const BY_NAME = new Intl.Collator("en", { numeric: true });
 
 export function submissionAt(folder: string): Result<Submission> {
   return isFolder(folder)
-    ? accept({ name: basename(resolve(folder)), folder })
+    ? accept({ name: basename(resolve(folder)), path: Buffer.from(folder) })
     : refuse("no-folder", `${folder} is not a folder. If it is an archive, unpack it first`);
 }
 
 /** Each subfolder is a submission, but for the one to which the grader writes its `reports`. */
 export function listSubmissions(folder: string, reports?: string): Result<Listing> {
-  const whole = submissionAt(folder);
-  if (!whole.ok) return whole;
   try {
-    const entries = readdirSync(folder, { withFileTypes: true })
-      .filter(({ name }) => !isClutter(name) && !SYSTEM_FILE.test(name))
-      .filter(({ name }) => reports === undefined || resolve(reports) !== resolve(folder, name))
-      .map((entry) => ({
-        name: entry.name,
-        folder: join(folder, entry.name),
-        isSubmission: entry.isDirectory() || isFolder(join(folder, entry.name)),
-      }))
+    const whole = submissionAt(folder);
+    if (!whole.ok) return whole;
+    const entries = entriesOf(whole.value.path)
+      .filter(
+        ({ name }) => !SYSTEM_FILE.test(name) && (reports === undefined || resolve(reports) !== resolve(folder, name)),
+      )
       .sort((a, b) => BY_NAME.compare(a.name, b.name));
-    const submissions = entries
-      .filter(({ isSubmission }) => isSubmission)
-      .map(({ name, folder }) => ({ name, folder }));
-    const strays = entries.filter(({ isSubmission }) => !isSubmission).map(({ name }) => name);
+    const submissions = entries.filter(({ path }) => isFolder(path));
+    const strays = entries.filter((entry) => !submissions.includes(entry)).map(({ name }) => name);
     // One student's own folder has its programs at the top, and its subfolders hold pictures and the like.
-    const isOneSubmission =
-      strays.some(isProgram) && !submissions.some(({ folder }) => existsSync(folder) && holdsProgram(folder));
-    if (isOneSubmission) return accept({ submissions: [whole.value], strays: [] });
+    if (strays.some(isProgram) && !submissions.some(mayHoldProgram))
+      return accept({ submissions: [whole.value], strays: [] });
     if (submissions.length > 0) return accept({ submissions, strays });
     return refuse(
       "no-submissions",
@@ -60,10 +56,10 @@ function isProgram(name: string): boolean {
   return PROGRAM.test(name) || name === DESCRIPTION_FILE;
 }
 
-function holdsProgram(folder: string): boolean {
-  return readdirSync(folder, { recursive: true, encoding: "utf8" }).some((path) => isProgram(basename(path)));
+function mayHoldProgram({ path }: Submission): boolean {
+  return !isUtf8(path) || filesIn(path.toString()).some((file) => isProgram(basename(file)));
 }
 
-export function isFolder(path: string): boolean {
+function isFolder(path: PathLike): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }

@@ -1,8 +1,10 @@
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { folderOf } from "../../programs/test/folder.ts";
 import { listSubmissions, readRubric } from "../src/index.ts";
 import { locate } from "../src/locate.ts";
+import { withPlainNames } from "../src/odd-names.ts";
 
 test("each subfolder is a submission, but for what tools leave behind", () => {
   const names = ["s10/a", "s9/a", "Zoë Müller/a", "__MACOSX/s9/._a", ".git/a", "reports/a", ".DS_Store", "index.html"];
@@ -13,9 +15,26 @@ test("each subfolder is a submission, but for what tools leave behind", () => {
 
 test("one student's own folder is one submission, and a folder of archives is refused", () => {
   const folder = folderOf({ "server.py": "", "images/ship.png": "" });
-  expect(listSubmissions(folder).value.submissions).toEqual([{ name: "ada's lab 1", folder }]);
+  expect(listSubmissions(folder).value.submissions).toEqual([{ name: "ada's lab 1", path: Buffer.from(folder) }]);
   expect(listSubmissions(folderOf({ "ada.zip": "" })).message).toMatch(/Unpack each/);
 });
+
+test.runIf(process.platform === "linux")(
+  "names that are not UTF-8 are spelled out, and their programs are found",
+  async () => {
+    const folder = folderOf({});
+    const inner = Buffer.concat([Buffer.from(folder), Buffer.from("/Jos\x82/r\x82seau", "latin1")]);
+    mkdirSync(inner, { recursive: true });
+    writeFileSync(Buffer.concat([inner, Buffer.from("/server.js")]), "");
+    const [{ name, path }] = listSubmissions(folder).value.submissions;
+    const renamed = withPlainNames(path);
+    onTestFinished(() => renamed.close());
+    expect([name, locate(renamed.folder, "10x10", {}).value.description.server]).toEqual([
+      "Jos%82",
+      expect.stringContaining("server.js"),
+    ]);
+  },
+);
 
 test.each([
   [["lab/lab 1/server.js", "__MACOSX/lab/._server.js", "note.pdf"], join("lab", "lab 1"), []],

@@ -33,7 +33,7 @@ export {
 export { checkDescription, DESCRIPTION_FILE, type Description, readDescription } from "./folder/description.ts";
 export { findPrograms, isInstalled, usualCommand } from "./folder/find-programs.ts";
 export { openProject, type Project } from "./folder/project.ts";
-export { isClutter, sourceOf, sourcesIn } from "./folder/source.ts";
+export { filesIn, isClutter, sourceOf, sourcesIn } from "./folder/source.ts";
 export { deliveryTo } from "./pair/hand-started.ts";
 export { learnHabits } from "./pair/learn-client.ts";
 export { learnPair, openingStage, type Tell } from "./pair/learn-pair.ts";

@@ -27,8 +27,8 @@ const LAYOUTS = {
 };
 export const WELCOME = "the server's name (string), then the role (byte)";
 const MAX_CELLS = 4_000_000;
-/** A server that has slept this long in all is not about to relay anything. It leaves room for one that polls. */
-const ASLEEP_MS = 1000;
+/** A server that has slept this long in all is not about to relay anything. It leaves room for one that polls each second. */
+const ASLEEP_MS = 1200;
 const LOOK_MS = 100;
 
 /** The checker as one client of the server under test. */

@@ -26,8 +26,11 @@ const VIRTUAL_PYTHONS = [".venv", "venv"].flatMap((name) => [
   join(name, "bin", "python"),
   join(name, "Scripts", "python.exe"),
 ]);
+const MANAGED_PYTHON = /pyenv\/versions\/|(asdf|mise)\/installs\//;
+const VERSION_FILES = [".python-version", ".tool-versions"];
+
 /** What has been found out so far, since a class has many folders and asking takes a while. */
-const installed = new Map<string, boolean>();
+const answers = new Map<string, string | undefined>();
 
 /** What to run in a folder: what its owner wrote down, and otherwise the assignment's own invocation. */
 export function findPrograms(folder: string, flags: Description): Result<Description> {
@@ -54,7 +57,10 @@ export function findPrograms(folder: string, flags: Description): Result<Descrip
 /** The assignment's own invocation of the folder's server or client. Nothing if it has none. */
 export function usualCommand(folder: string, side: Side): Result<string | undefined> {
   const sources = readdirSync(folder).filter(
-    (name) => Object.hasOwn(INTERPRETERS, extname(name)) && !name.startsWith("."),
+    (name) =>
+      Object.hasOwn(INTERPRETERS, extname(name)) &&
+      !name.startsWith(".") &&
+      statSync(join(folder, name), { throwIfNoEntry: false })?.isFile(),
   );
   const named = (fits: (name: string) => boolean): string[] =>
     sources.filter((file) => fits(parse(file).name.toLowerCase()));
@@ -65,8 +71,7 @@ export function usualCommand(folder: string, side: Side): Result<string | undefi
   const mend = `give its command with --${side}, or in a ${DESCRIPTION_FILE}`;
   if (others.length > 0) return refuse("unclear", `the ${side} may be ${[file, ...others].join(" or ")}; ${mend}`);
 
-  const interpreters = interpretersFor(folder, file);
-  const interpreter = interpreters.find((command) => isInstalled(command, folder));
+  const interpreter = interpreterFor(folder, file);
   if (interpreter) return accept(`${interpreter} ${quote(file)} ${ARGUMENTS[side]}`);
   return refuse(
     "no-interpreter",
@@ -74,20 +79,31 @@ export function usualCommand(folder: string, side: Side): Result<string | undefi
   );
 }
 
-function interpretersFor(folder: string, file: string): readonly string[] {
+function interpreterFor(folder: string, file: string): string | undefined {
   const usual = INTERPRETERS[extname(file)] ?? [];
-  if (extname(file) !== ".py") return usual;
+  if (extname(file) !== ".py") return usual.find((command) => isInstalled(command, folder));
   const own = VIRTUAL_PYTHONS.filter((path) => existsSync(join(folder, path)));
   const isOld = PYTHON_2.test(readFileSync(join(folder, file), "utf8"));
-  return [...own, ...(isOld ? PYTHON_2_COMMANDS : []), ...usual];
+  for (const command of [...own, ...(isOld ? PYTHON_2_COMMANDS : []), ...usual]) {
+    const path = answerTo(`${command} -c "import sys; print(sys.executable)"`, folder)?.trim();
+    // A version manager's stand-in takes longer to start than Python itself, and a check starts it many times.
+    if (path !== undefined) return MANAGED_PYTHON.test(path) ? quote(path) : command;
+  }
+  return undefined;
 }
 
 /** Being on the PATH is not enough: Windows and pyenv both put stand-ins there. */
 export function isInstalled(interpreter: string, cwd: string, flag = "--version"): boolean {
-  const key = [interpreter, process.env.PATH, VIRTUAL_PYTHONS.includes(interpreter) && cwd].join("\0");
-  const isThere =
-    installed.get(key) ??
-    spawnSync(`${interpreter} ${flag}`, { cwd, shell: true, stdio: "ignore", timeout: 10_000 }).status === 0;
-  installed.set(key, isThere);
-  return isThere;
+  return answerTo(`${interpreter} ${flag}`, cwd) !== undefined;
+}
+
+/** What a command prints, if it succeeds. */
+function answerTo(command: string, cwd: string): string | undefined {
+  const isLocal = [...VIRTUAL_PYTHONS, ...VERSION_FILES].some((name) => existsSync(join(cwd, name)));
+  const key = [command, process.env.PATH, isLocal && cwd].join("\0");
+  if (!answers.has(key)) {
+    const { status, stdout } = spawnSync(command, { cwd, shell: true, encoding: "utf8", input: "", timeout: 30_000 });
+    answers.set(key, status === 0 ? stdout : undefined);
+  }
+  return answers.get(key);
 }

@@ -11,17 +11,21 @@ export function isClutter(name: string): boolean {
   return CLUTTER.test(name);
 }
 
-/** Each source file in the top `levels` of a folder, by its path from there. Bytes are Latin-1 text here. */
-export function sourcesIn(folder: string, levels = DEEPEST, under = ""): Map<string, string> {
-  const entries = readdirSync(join(folder, under), { withFileTypes: true }).filter(({ name }) => !isClutter(name));
-  return new Map(
-    entries.flatMap((entry): [string, string][] => {
-      const name = join(under, entry.name);
-      if (entry.isDirectory()) return levels > 1 ? [...sourcesIn(folder, levels - 1, name)] : [];
-      const text = sourceAt(join(folder, name));
-      return text ? [[name, text]] : [];
-    }),
+/** The path from a folder to each file in its top `levels`. Links to folders are not followed. */
+export function filesIn(folder: string, levels = DEEPEST): string[] {
+  const entries = readdirSync(folder, { withFileTypes: true }).filter(
+    ({ name }) => !isClutter(name) && !name.includes("\ufffd"),
   );
+  return entries.flatMap((entry) => {
+    if (!entry.isDirectory()) return [entry.name];
+    return levels > 1 ? filesIn(join(folder, entry.name), levels - 1).map((path) => join(entry.name, path)) : [];
+  });
+}
+
+/** The text of each source file among those. Bytes are Latin-1 text here. */
+export function sourcesIn(folder: string, levels?: number): Map<string, string> {
+  const paths = filesIn(folder, levels).filter((path) => SOURCE_NAME.test(path));
+  return new Map(paths.map((path) => [path, sourceAt(join(folder, path))]));
 }
 
 /** The text of the source files that a command names. It can hint at why a program acts as it does, and no more. */

@@ -21,9 +21,10 @@ export class Scratch {
   readonly #older = new Set(allProcesses());
   readonly #programs: RunningProgram[] = [];
 
-  constructor(source: string, copying: Copying = "quick") {
+  /** With no source it is empty. */
+  constructor(source?: string, copying: Copying = "quick") {
     open.add(this);
-    copyFolder(source, this.folder, copying);
+    if (source !== undefined) copyFolder(source, this.folder, copying);
   }
 
   /** Replaces the file and does not write into it, since it may be a link to the original. */
