@@ -9,14 +9,25 @@ export function makeCode(random: Random): string {
   return `entry-${group()}-${group()}-${group()}`;
 }
 
+/** Three groups of four, as in a code, among other text. */
+const GROUPS = /(?:^|[^0-9a-z])([0-9a-z]{4}\p{Pd}[0-9a-z]{4}\p{Pd}[0-9a-z]{4})(?![0-9a-z])(?!\p{Pd}[0-9a-z])/iu;
+/** The prefix at the start, or anywhere before what is nearly such groups. */
+const PREFIX = /^[\s"']*entry\p{Pd}|\bentry[\s_:\p{Pd}]*[0-9a-z]{3,5}\p{Pd}[0-9a-z]{3,5}\p{Pd}/iu;
+
 /** Such a name is always taken for a code, so that a mistyped one is never shown to others. */
 export function isMeantAsCode(text: string): boolean {
-  return /^[\s"']*entry\p{Pd}/iu.test(text);
+  return PREFIX.test(text);
 }
 
-/** What identifies a code, however it was heard or typed: in any case, with O for 0, with or without its prefix. */
+/**
+ * What identifies a code, however it was heard or typed: in any case, with O for 0, with its prefix mistyped or left
+ * out, or with the rest of its line in the sheet of codes.
+ */
 export function digitsOfCode(text: string): string | undefined {
-  const typed = text.toUpperCase().replaceAll(/[^0-9A-Z]/g, "");
-  const digits = typed.length > LENGTH ? typed.replace(/^ENTRY/, "") : typed;
-  return digits.length === LENGTH ? digits.replaceAll("O", "0").replaceAll(/[IL]/g, "1") : undefined;
+  const candidates = [text, GROUPS.exec(text)?.[1] ?? ""].map((part) => {
+    const typed = part.toUpperCase().replaceAll(/[^0-9A-Z]/g, "");
+    return typed.length > LENGTH ? typed.replace(/^ENTRY/, "") : typed;
+  });
+  const digits = candidates.find(({ length }) => length === LENGTH);
+  return digits?.replaceAll("O", "0").replaceAll(/[IL]/g, "1");
 }

@@ -31,7 +31,9 @@ export function decideTournament(tournament: Tournament, command: TournamentComm
   });
   switch (command.type) {
     case "start":
-      if (tournament.entrants.length < 2) return refuse("conflict", "a tournament needs two entrants; add some first");
+      // One that was finished takes no entrants until it is started again, however few it has.
+      if (tournament.entrants.length < 2 && tournament.stage !== "finished")
+        return refuse("conflict", "a tournament needs two entrants; add some first");
       return accept([{ type: "started" }]);
     case "finish":
       return accept([{ type: "finished" }]);
@@ -61,7 +63,9 @@ function find({ entrants }: Tournament, name: string): Result<Entrant, "not-foun
   const key = nameKey(name);
   const entrant = entrants.find((one) => nameKey(one.name) === key);
   if (entrant) return accept(entrant);
-  const alike = entrants.filter((one) => nameKey(one.name).includes(key)).slice(0, 3);
+  // A roster may have "Lovelace, Ada" for the "Ada Lovelace" that was typed.
+  const words = key.split(/[ ,]+/);
+  const alike = entrants.filter((one) => words.every((word) => nameKey(one.name).includes(word))).slice(0, 3);
   const hint = alike.length > 0 ? `; did you mean ${alike.map((one) => `"${one.name}"`).join(" or ")}?` : "";
   return refuse("not-found", `no entrant has that name${hint}`);
 }
@@ -106,7 +110,7 @@ function add(
 
 function checkNewName(name: string, isRepeat: boolean, former?: Entrant): Refusal<TournamentRejection> | undefined {
   if (name === "") return refuse("bad-request", "an entrant's name is empty");
-  if (isMeantAsCode(name)) return refuse("bad-request", "an entrant's name starts with entry-, as only a code may");
+  if (isMeantAsCode(name)) return refuse("bad-request", "an entrant's name has entry- in it, as only a code may");
   if (isRepeat) return refuse("bad-request", `the name "${name}" stands twice; add an initial or a number to one`);
   if (former && !former.isWithdrawn) {
     return refuse("conflict", `"${former.name}" is already an entrant; for a lost code use recode`);

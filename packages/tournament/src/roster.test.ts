@@ -4,7 +4,7 @@ import { parseRoster } from "./roster.ts";
 
 const namesOf = (...how) => {
   const roster = parseRoster(...how);
-  return roster.ok ? roster.value.map(({ name }) => name) : roster.message;
+  return roster.ok ? roster.value.entrants.map(({ name }) => name) : roster.message;
 };
 const CLEAN = "Name,ID\nAda Lovelace,007\nZoë Ñu,8\n";
 
@@ -18,11 +18,13 @@ test.each([
   ["a title and empty rows", `Students\n"Lab 5, autumn",\n\n,\n${CLEAN.replace("\nZ", "\n,\n \nZ")},\n`],
   ["a line that names the separator", `sep=;\n${CLEAN.replaceAll(",", ";")}`],
   ["a grade book's rows", `${CLEAN.replace("\n", "\n,Manual Posting\n    Points Possible,10\n")}Average,7.5\n`],
+  ["a course's test account", `${CLEAN.replace("\n", "\nPoints\u00a0Possible,10\n")}"Student, Test",9\n`],
+  ["a fence from a chat", `\`\`\`csv\n${CLEAN}\`\`\`\n`],
   ["spaces and quotes", '"Name", "ID"\n" Ada  Lovelace ", "007"\nZoe\u0308\u00a0Ñu , 8'],
   ["empty columns", CLEAN.replaceAll("\n", ",,\n")],
   ["headings on every page", CLEAN.replace("\nZ", "\nName,ID\nZ")],
 ])("%s", (_, text) => {
-  expect(parseRoster(text).value).toEqual([
+  expect(parseRoster(text).value.entrants).toEqual([
     { name: "Ada Lovelace", details: { ID: "007" } },
     { name: "Zoë Ñu", details: { ID: "8" } },
   ]);
@@ -35,6 +37,9 @@ test.each([
   ['Student,ID,SIS Login ID\n"Lovelace, Ada",1,al\n', ["Lovelace, Ada"]],
   ["Last Name;First Name;Username\nLovelace;Ada;al\n;Cher;c\n", ["Ada Lovelace", "Cher"]],
   [",Name,Role\n1,Ada,Student\n2,Alan,Student\n", ["Ada", "Alan"]],
+  ["Last,First,Score\nSum,Wai,1\nMean,Dara,2\nMean,,1.5\nTotal,2,3\n", ["Wai Sum", "Dara Mean"]],
+  ['sep=,\nCSE 132 roster, section 2\n""\nAda\n-----\nAnna List\n', ["Ada", "Anna List"]],
+  ["Username\nalove\naturing\n", ["alove", "aturing"]],
   ["Name,Surname\nAda,Lovelace\n", ["Ada Lovelace"]],
   ["first_name,last_name,Full name\nAda,Lovelace,Ada King\n", ["Ada King"]],
   ['"Name (Last, First)",Team\n"Lovelace, Ada",red\n', ["Lovelace, Ada"]],
@@ -58,6 +63,14 @@ test.each([
   expect(namesOf(text)).toMatch(cause);
 });
 
+test("every line that is left out is told", () => {
+  expect(parseRoster("Ada\nPlayer\nBob\nTotal\n").value.leftOut).toEqual([
+    { line: 1, text: "Ada" },
+    { line: 4, text: "Total" },
+  ]);
+  expect(parseRoster("Class list\n\nAda\n").value.leftOut).toEqual([{ line: 1, text: "Class list" }]);
+});
+
 test("the name's columns can be given", () => {
   const text = "Prénom;Nom;Student\nAda;Lovelace;1001\n";
   expect([namesOf(text, ["prénom", "Nom"]), namesOf(text, ["Student"])]).toEqual([["Ada Lovelace"], ["1001"]]);
@@ -69,7 +82,7 @@ test("no text makes it throw", () => {
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 30 }), (pieces) => {
       const roster = parseRoster(pieces.join(""));
-      expect(roster.ok ? roster.value.every(({ name }) => name !== "") : roster.message).toBeTruthy();
+      expect(roster.ok ? roster.value.entrants.every(({ name }) => name !== "") : roster.message).toBeTruthy();
     }),
     { seed: 14, numRuns: 2000 },
   );

@@ -3,13 +3,11 @@ import { parse } from "csv-parse/sync";
 import type { RosterLine } from "./contract.ts";
 import { nameKey, tidyName } from "./names.ts";
 import { headingKey, nameColumnsOf } from "./roster-columns.ts";
+import { isPointsRow, isTitle, namesNobody } from "./roster-rows.ts";
 
 const SEPARATORS = [",", ";", "\t", "|"];
 /** The headings are looked for in so many rows, below any title. */
 const HEAD_ROWS = 10;
-/** Grade books put this row between the headings and the students. */
-const POINTS_ROW = /^(points possible|max(imum)? points)$/i;
-const SUMMARY_ROW = /^((grand |class )?(totals?|average|mean|median)|sum|count):?$/i;
 /** A line that is one name, such as `Ada Lovelace` or `Lovelace, Ada`, and not the cells of a table. */
 const LONE_NAME = /^([^,;\t|@]+|[^,;\t|@\d]+, [^,;\t|@\d]+)$/;
 
@@ -24,25 +22,40 @@ interface Entry extends RosterLine {
   readonly line: number;
 }
 
+export interface Roster {
+  readonly entrants: RosterLine[];
+  /** The lines that have text and were taken for neither headings nor an entrant, each by its first cell. */
+  readonly leftOut: { readonly line: number; readonly text: string }[];
+}
+
+interface Sorted {
+  readonly entries: readonly Entry[];
+  readonly others: readonly Row[];
+}
+
 /**
  * Reads a CSV as a course system or a spreadsheet exports it, or one name a line.
  * `wanted` has the headings of the name's columns, where the file does not make them clear.
  */
-export function parseRoster(text: string, wanted: readonly string[] = []): Reading<RosterLine[]> {
+export function parseRoster(text: string, wanted: readonly string[] = []): Reading<Roster> {
   const findName = (cells: readonly string[]): number[][] =>
     wanted.length > 0 ? columnsCalled(wanted, cells) : nameColumnsOf(cells);
   const table = findTable(text, findName);
-  const entries = table ? readTable(text, table, wanted.length > 0) : readList(text, wanted);
-  if (!entries.ok) return entries;
+  const sorted = table ? readTable(text, table, wanted.length > 0) : readList(text, wanted);
+  if (!sorted.ok) return sorted;
+  const { entries, others } = sorted.value;
   const seen = new Map<string, number>();
-  for (const { name, line } of entries.value) {
+  for (const { name, line } of entries) {
     const earlier = seen.get(nameKey(name));
     const mend = "delete one, or add an initial or a number so that they differ";
     if (earlier) return refuse("bad-roster", `"${name}" stands on lines ${earlier} and ${line}; ${mend}`);
     seen.set(nameKey(name), line);
   }
   if (seen.size === 0) return refuse("bad-roster", "it has no names in it");
-  return accept(entries.value.map(({ name, details }) => ({ name, details })));
+  return accept({
+    entrants: entries.map(({ name, details }) => ({ name, details })),
+    leftOut: others.map(({ line, cells }) => ({ line, text: tidyName(cells.find(Boolean) ?? "") })),
+  });
 }
 
 function columnsCalled(wanted: readonly string[], cells: readonly string[]): number[][] {
@@ -92,7 +105,7 @@ function findTable(text: string, findName: (cells: readonly string[]) => number[
   return tables.filter(({ ways }) => ways.length > 0).sort((a, b) => width(b) - width(a))[0];
 }
 
-function readTable(text: string, { separator, headings, ways }: Table, isChosen: boolean): Reading<Entry[]> {
+function readTable(text: string, { separator, headings, ways }: Table, isChosen: boolean): Reading<Sorted> {
   const [columns = [], another] = ways;
   if (another)
     return unclear(
@@ -102,14 +115,18 @@ function readTable(text: string, { separator, headings, ways }: Table, isChosen:
   if (!all.ok) return all;
   const isRepeat = ({ cells }: Row): boolean => cells.join() === headings.cells.join();
   const below = all.value.filter((row) => row.line > headings.line && !isRepeat(row));
-  const pointsRow = below.slice(0, HEAD_ROWS).findIndex(({ cells }) => cells.some((cell) => POINTS_ROW.test(cell)));
+  const pointsRow = below.slice(0, HEAD_ROWS).findIndex(({ cells }) => isPointsRow(cells.map(tidyName)));
   const keys = detailKeysOf(headings.cells);
   const entries: Entry[] = [];
+  const others = all.value.filter((row) => row.line < headings.line);
   for (const [index, { line, cells: split }] of below.entries()) {
     // With a single column, a comma can only be part of the name.
     const cells = keys.length === 1 ? [split.filter(Boolean).join(`${separator} `)] : split;
     const name = tidyName(columns.map((column) => cells[column] ?? "").join(" "));
-    if (index === pointsRow || (index < pointsRow && !name) || SUMMARY_ROW.test(cells.find(Boolean) ?? "")) continue;
+    if (index === pointsRow || (index < pointsRow && !name) || namesNobody(cells.map(tidyName), name)) {
+      others.push({ line, cells });
+      continue;
+    }
     if (cells.slice(keys.length).some(Boolean)) {
       return refuse(
         "bad-roster",
@@ -119,8 +136,8 @@ function readTable(text: string, { separator, headings, ways }: Table, isChosen:
     if (!name) return refuse("bad-roster", `line ${line} has no name; fill it in, or delete the line`);
     const details = keys.flatMap((key, column) => (key === undefined ? [] : [[key, cells[column] ?? ""] as const]));
     // The export has the name under that heading already.
-    const others = details.filter(([key, value]) => headingKey(key) !== "name" || tidyName(value) !== name);
-    entries.push({ line, name, details: Object.fromEntries(others) });
+    const kept = details.filter(([key, value]) => headingKey(key) !== "name" || tidyName(value) !== name);
+    entries.push({ line, name, details: Object.fromEntries(kept) });
   }
   const isNumbers = entries.length > 0 && entries.every(({ name }) => !/\p{L}/u.test(name));
   if (isNumbers && !isChosen && keys.length > 1) {
@@ -128,7 +145,7 @@ function readTable(text: string, { separator, headings, ways }: Table, isChosen:
       `the column ${quoted(columns.map((column) => headings.cells[column] ?? ""))} has numbers, which everyone would see`,
     );
   }
-  return accept(entries);
+  return accept({ entries, others });
 }
 
 /** A column with no heading is not kept, and one whose heading stands twice gets a number. */
@@ -140,15 +157,22 @@ function detailKeysOf(headings: readonly string[]): (string | undefined)[] {
 }
 
 /** With no headings, each line must be one name. */
-function readList(text: string, wanted: readonly string[]): Reading<Entry[]> {
+function readList(text: string, wanted: readonly string[]): Reading<Sorted> {
   if (wanted.length > 0) return refuse("bad-roster", `none of its first rows has the heading ${quoted(wanted)}`);
   const rows = rowsOf(text, "\0");
   if (!rows.ok) return rows;
   // A spreadsheet ends each line with separators for its empty columns.
-  const lines = rows.value.map(({ line, cells }) => ({ line, name: cells.join("").replace(/[\s,;|]+$/, "") }));
-  const odd = lines.find(({ name }) => name && !LONE_NAME.test(name));
+  const lines = rows.value
+    .map(({ line, cells }) => ({ line, name: cells.join("").replace(/[\s,;|]+$/, "") }))
+    .filter(({ name }) => name);
+  const start = lines.findIndex(({ name }) => !isTitle(name));
+  const named = start < 0 ? [] : lines.slice(start).filter(({ name }) => !namesNobody([name], name));
+  const odd = named.find(({ name }) => !LONE_NAME.test(name));
   if (odd) return unclear(`no heading such as "Name" was found, and line ${odd.line} is not just a name`);
-  return accept(lines.filter(({ name }) => name).map(({ line, name }) => ({ line, name: tidyName(name) })));
+  return accept({
+    entries: named.map(({ line, name }) => ({ line, name: tidyName(name) })),
+    others: lines.filter((line) => !named.includes(line)).map(({ line, name }) => ({ line, cells: [name] })),
+  });
 }
 
 function quoted(headings: readonly string[]): string {

@@ -212,3 +212,18 @@ test("a code is the same however it is typed", () => {
   expect(typed.map(digitsOfCode)).toEqual(Array(4).fill("K0QD1MXP9WTB"));
   expect([" Entry-K0QD", '"entry-x"', "entryway", "sentry-1"].map(isMeantAsCode)).toEqual([true, true, false, false]);
 });
+
+test("a code with other text around it is still a code, and so never a name", () => {
+  const pasted = ["enrty-K0QD-1MXP-9WTB", '"Lovelace, Ada",entry-K0QD-1MXP-9WTB,007', "code K0QD-1MXP-9WTB."];
+  expect(pasted.map(digitsOfCode)).toEqual(Array(3).fill("K0QD1MXP9WTB"));
+  const mistyped = ["entry_K0QD-1MXP-9WT", "Ada,entry-K0QD-1MX-9WTB", "entry K0QD-1MXP-9WTX"];
+  expect(mistyped.filter(isMeantAsCode)).toEqual(mistyped);
+  expect(["team-blue-fish", "late entry"].filter(isMeantAsCode)).toEqual([]);
+});
+
+test("one that was finished before it had entrants can still be used", () => {
+  const { run } = started(0);
+  const commands = [{ type: "finish" }, { type: "start" }, { type: "add", entrants: [{ name: "Lovelace, Ada" }] }];
+  expect(commands.map(run).map(({ ok }) => ok)).toEqual([true, true, true]);
+  expect(run({ type: "withdraw", name: "Ada Lovelace" }).message).toMatch(/did you mean "Lovelace, Ada"/);
+});
