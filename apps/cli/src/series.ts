@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type EntryState, hasMoreToPlay } from "@battleship/client";
-import { messageOf } from "@battleship/core";
+import { type Fleet, messageOf } from "@battleship/core";
 import { askEntry, type Venue } from "@battleship/sessions";
 import { isRefusal, Refused } from "./exit.ts";
 import { verdictOf } from "./score.ts";
@@ -45,6 +45,10 @@ async function playEntry({ venue, games, stopped, tell, play }: Series, code: st
   let entry = await askEntry(venue, code);
   let [number, failures, forfeits] = [1, 0, 0];
   let hasQuit = false;
+  let unfinishedFleet: Fleet | undefined;
+  const onPlaced = (fleet: Fleet): void => {
+    unfinishedFleet = fleet;
+  };
   if (hasMoreToPlay(entry)) tell(greeting(entry, venue));
 
   /** Waits for as long as the gateway is away or about to go. */
@@ -61,7 +65,9 @@ async function playEntry({ venue, games, stopped, tell, play }: Series, code: st
     const { name, won, lost, owed, presence } = entry;
     const label = `Game ${won + lost + 1} of ${won + lost + Math.max(1, owed)}`;
     try {
-      const attempt = await play({ number, label, venue: { ...venue, name, resumes: presence === "playing" } });
+      const resumes = presence === "playing";
+      const attempt = await play({ number, label, venue: { ...venue, name, resumes, unfinishedFleet, onPlaced } });
+      if (attempt?.view?.ended) unfinishedFleet = undefined;
       hasQuit = !attempt;
       forfeits = attempt && isForfeit(attempt) ? forfeits + 1 : 0;
       [number, failures] = [number + 1, 0];

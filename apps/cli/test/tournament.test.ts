@@ -1,10 +1,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { getEntry } from "@battleship/client";
+import { getEntry, getResults } from "@battleship/client";
 import { allCells, CLASSIC } from "@battleship/core";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { pairFolder } from "../../../packages/programs/test/folder.ts";
+import { relayTo } from "../../gateway/test/relay.ts";
 import { scratch, WATER } from "../../gateway/test/rig.ts";
 import { tournamentOf } from "../../gateway/test/tournament-rig.ts";
 import { battleship, gatewayProcess } from "./run.ts";
@@ -33,6 +34,7 @@ test("from a roster to the grade book, through a kill of the gateway", async () 
   const { gateway, tournament } = await instructor();
   const created = await tournament("create", "lab5", "--roster", fileOf("roster.csv", ROSTER), "--bots", "random");
   const [ada, formula] = rowsOf(created);
+  expect(created.stderr).toMatch(/line 1, "Lab 5", is not taken.*\n.*line 3, "Points Possible"/);
   expect([ada.name, formula.name, Object.keys(ada)]).toEqual(["Lovelace, Ada", "'=1+1", ["name", "code"]]);
   const bots = [
     battleship(["bot", "--entry", ada.code, "--gateway", gateway.url, "--pace", 3]),
@@ -73,6 +75,7 @@ test("an instructor's slips are named with their mend, and cost nothing", async 
     tournament("create", "lab6", "--roster", fileOf("old.csv", Buffer.from("Zoë\n", "latin1"))),
     tournament("create", "lab6", "--roster", fileOf("twice.txt", "Ada\nada\n")),
     tournament("start", "lab6"),
+    tournament("add", "lab5", "Grace", "Hopper"),
     battleship(["tournament", "list", "--gateway", gateway.url], { cwd: scratch() }).done,
     battleship(["tournament", "list", "--gateway", gateway.url, "--admin-token", "wrong"]).done,
   ]);
@@ -81,6 +84,7 @@ test("an instructor's slips are named with their mend, and cost nothing", async 
     /not UTF-8/,
     /lines 1 and 2/,
     /the newest are lab5\n/,
+    /too many arguments/,
     /--admin-token/,
     /admin token/,
   ];
@@ -138,6 +142,53 @@ test.each(["bot", "run"])("%s takes up the match of a command that was killed", 
   if (command === "run")
     expect(JSON.parse(stdout.split("\n").at(-2))).toMatchObject({ server: "agrees", client: "understood" });
   expect((await t.state()).played).toBe(1);
+});
+
+test("a forgotten command whose match was taken over exits, and does not take the next seat", async () => {
+  const t = await tournamentOf(["ada"], { bots: ["random"] });
+  const forgotten = entrant(t, "join", "ada");
+  await forgotten.says(/Your turn/);
+  const { match } = await t.seat({ entry: t.codes.ada });
+  await t.admin.end(match, 1);
+  expect(await forgotten.done).toMatchObject({ code: 1, stderr: expect.stringMatching(/same entry code/) });
+  expect(await t.entry("ada")).toMatchObject({ owed: 1, presence: "missing" });
+});
+
+test("a command whose TCP connection breaks comes back to its match", async () => {
+  const t = await tournamentOf(["ada"], { bots: ["random"], games: 1 });
+  const relay = await relayTo(t.tcpPort);
+  const bot = entrant(t, "bot", "ada", "--tcp", new URL(relay.url).port, "--pace", 10);
+  (await relay.until(({ received }) => received.includes("PlayerFires"))).client.destroy();
+  expect((await bot.done).stdout).toMatch(/Game 1 of 1: (won|lost) after/);
+  const { results } = await getResults(t.url, t.id);
+  expect(results).toMatchObject([{ reason: "sunk" }]);
+  expect((await t.events(results[0].match)).filter(({ result }) => result === "wasted")).toEqual([]);
+});
+
+/** A proxy that answers one request with this status itself: the first whose text starts so. */
+async function proxyThatFails(port, start, status) {
+  const statuses = [status];
+  const relay = await relayTo(port, (text) => {
+    if (!text.startsWith(start) || statuses.length === 0) return text;
+    relay.links.find(({ sent }) => sent.endsWith(text)).client.end(`HTTP/1.0 ${statuses.pop()} Failed\r\n\r\n`);
+    return "";
+  });
+  return relay.url;
+}
+
+test("a shot that fails on its way does not resign an entrant's match", async () => {
+  const t = await tournamentOf(["ada"], { bots: ["random"], games: 1 });
+  const proxy = await proxyThatFails(t.httpPort, "POST /seats/", 500);
+  const { stdout } = await battleship(["bot", "--entry", t.codes.ada, "--gateway", proxy]).done;
+  expect(stdout).toMatch(/Trying again after this.*\nGame 1 of 1: (won|lost) after/);
+});
+
+test("drain does not take a gateway that is out of reach for one that has stopped", async () => {
+  const t = await tournamentOf(["ada"], { bots: ["random"] });
+  await t.player(t.codes.ada);
+  const proxy = await proxyThatFails(t.httpPort, "GET /api/admin/status", 504);
+  const drained = await battleship(["admin", "drain", "--gateway", proxy, "--admin-token", "admin"]).done;
+  expect(drained).toMatchObject({ code: 2, stdout: "", stderr: expect.stringMatching(/run this again/) });
 });
 
 test("a command waits out a drain", async () => {

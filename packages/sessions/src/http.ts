@@ -14,7 +14,7 @@ import {
   refuse,
   shotsFired,
 } from "@battleship/core";
-import { concatMap, defer, filter, from, mergeMap, Observable, of, Subject, takeUntil, tap } from "rxjs";
+import { catchError, concatMap, defer, filter, from, mergeMap, Observable, of, Subject, takeUntil, tap } from "rxjs";
 import {
   type Fired,
   matchOver,
@@ -25,6 +25,7 @@ import {
   type Venue,
   WITHDRAWN,
 } from "./session.ts";
+import { whileSeated } from "./while-seated.ts";
 
 /** A command that is told to stop waits no longer than this for a gateway that does not answer. */
 const LEAVING_MS = 3000;
@@ -34,6 +35,13 @@ export async function openHttpSession(venue: Venue, remoteBoard?: RemoteBoard): 
   let taking = venue.resumes ? sit(venue) : undefined;
   const heldFleet = (await (await taking)?.state())?.fleet ?? undefined;
   let view: MatchView | undefined;
+  let isLeaving = false;
+  /** An entrant's next seat goes on with the match, so a failure on the way to the gateway must not resign it. */
+  let willResume = false;
+  const fail = (error: unknown): never => {
+    willResume = venue.entry !== undefined;
+    throw error;
+  };
   const seat = (): Promise<Seat> => taking ?? Promise.reject(new Error("the fleet has not been placed yet"));
   return {
     rules: CLASSIC,
@@ -41,18 +49,25 @@ export async function openHttpSession(venue: Venue, remoteBoard?: RemoteBoard): 
     play(fleet) {
       taking ??= sit(venue, fleet, remoteBoard);
       return from(taking).pipe(
-        concatMap((taken) => followSeat(venue, taken)),
+        concatMap((taken) => {
+          const news = followSeat(venue, taken);
+          return venue.entry === undefined ? news : whileSeated(news, taken, () => isLeaving);
+        }),
+        catchError(fail),
         tap((news) => {
+          willResume = false;
           if (news.type !== "lobby") view = news.view;
         }),
         takeUntil(closed),
       );
     },
     seated: async () => (await seat()).url,
-    fire: async (cell, hangUp) => (view?.ended ? matchOver(view) : fireFrom(await seat(), cell, hangUp)),
+    fire: async (cell, hangUp) => (view?.ended ? matchOver(view) : fireFrom(await seat(), cell, hangUp).catch(fail)),
     say: async (text) => (await seat()).say(text),
     async close() {
       if (view?.ended) return;
+      isLeaving = true;
+      if (willResume) return closed.next();
       const late = once(AbortSignal.timeout(LEAVING_MS), "abort");
       // A live match's news goes on to tell of the resignation. A seat that is given up has none to tell.
       if (view) void late.then(() => closed.next());

@@ -31,8 +31,11 @@ export interface Venue {
   readonly group?: string | undefined;
   /** A tournament's entry code. `name` is then only what this player is called on its own screen. */
   readonly entry?: string | undefined;
-  /** Whether the entrant is in a match already, which a session over HTTP then takes up. */
+  /** Whether the entrant is in a match already, which a session then takes up. */
   readonly resumes?: boolean | undefined;
+  /** Over TCP that takes the match's own fleet, which `onPlaced` was given by the session that lost its connection. */
+  readonly unfinishedFleet?: Fleet | undefined;
+  onPlaced?(fleet: Fleet): void;
   /** Told, in a sentence, why nothing is happening: a silent server, a lost connection. */
   onNotice?(text: string): void;
 }

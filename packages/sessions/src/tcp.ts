@@ -55,9 +55,13 @@ export async function openTcpSession(server: Endpoint, venue: Venue): Promise<Se
   const rules = isClassic({ ...dealt, ships: dealt.ships.toSorted((a, b) => b - a) }) ? CLASSIC : dealt;
   const holder = new ShotHolder(rules, client.move);
   let hasLeft = false;
+  const heldFleet = venue.resumes ? venue.unfinishedFleet : undefined;
   return {
     rules,
-    play(fleet) {
+    heldFleet,
+    play(newFleet) {
+      const fleet = heldFleet ?? newFleet;
+      venue.onPlaced?.(fleet);
       client.place(inOrderOf(dealt, rules, fleet));
       return asTcpNews(messages, {
         welcome: client.welcome,

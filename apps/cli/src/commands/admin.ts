@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type AdminStatus, isTransient, type RoomSettings } from "@battleship/client";
-import type { Player } from "@battleship/core";
+import { type AdminStatus, GatewayError, isTransient, type RoomSettings } from "@battleship/client";
+import { messageOf, type Player } from "@battleship/core";
 import { type AdminOptions, adminFor } from "../admin-access.ts";
 import { Refused } from "../exit.ts";
 import { sayColumns } from "../terminal/columns.ts";
@@ -9,6 +9,9 @@ import { counted } from "../terminal/words.ts";
 import { sayTournaments } from "../tournament/list.ts";
 
 const DRAIN_POLL_MS = 250;
+
+/** What a connection meets once the gateway has gone, directly or through a tunnel. */
+const HUNG_UP = ["ECONNREFUSED", "ECONNRESET", "UND_ERR_SOCKET"];
 
 const roomName = (room: string): string => room || "(public)";
 
@@ -113,9 +116,21 @@ export async function drain(options: AdminOptions): Promise<void> {
       warn(`waiting for ${counted(atRisk, "match", "matches")} that a restart would cut short`);
     told = atRisk;
     await sleep(DRAIN_POLL_MS);
-    const now = await admin.status().catch((error) => (isTransient(error) ? undefined : Promise.reject(error)));
+    const now = await admin.status().catch((error) => {
+      if (showsItIsGone(error)) return undefined;
+      if (!isTransient(error)) throw error;
+      throw new Error(`the drain goes on, but its end cannot be seen, so run this again: ${messageOf(error)}`);
+    });
     // One that answers and is not draining is the next gateway already.
     if (!now?.draining) return say("The gateway has stopped.");
     atRisk = now.atRisk;
   }
+}
+
+/** A network that is down, or a gateway that is slow, says nothing of whether it still runs. */
+function showsItIsGone(error: unknown): boolean {
+  if (error instanceof GatewayError) return error.status === 502 || error.status === 503;
+  return (
+    error instanceof Error && (("code" in error && HUNG_UP.includes(`${error.code}`)) || showsItIsGone(error.cause))
+  );
 }

@@ -34,6 +34,8 @@ export async function runBot(options: BotOptions): Promise<void> {
   };
   const score = new Score(options);
   const seeds = seededRandom(seed);
+  // A seed is so short that a rival could work it out from one published fleet, and then know all the later ones.
+  const isSeeded = options.entry === undefined || options.seed !== undefined;
   let begun = 0;
   if (options.seed !== undefined && options.vs)
     warn("--seed repeats your fleets and choices, but not the gateway's bot. battleship arena repeats whole games.");
@@ -43,12 +45,12 @@ export async function runBot(options: BotOptions): Promise<void> {
     const strategy = openStrategy(options.strategy, options);
     async function play(game: Game): Promise<Attempt | undefined> {
       // Parallel seats share the games out between them.
-      if (++begun > games) return undefined;
+      if (parallel > 1 && ++begun > games) return undefined;
       const label = parallel > 1 ? `Game ${begun} of ${games}` : game.label;
       const [fleetSeed, shotSeed] = [drawSeed(seeds), drawSeed(seeds)];
       const choose = await strategy.newGame(shotSeed);
       const session = await open(game.venue);
-      const fleet = randomFleet(session.rules, seededRandom(fleetSeed));
+      const fleet = session.heldFleet ?? randomFleet(session.rules, isSeeded ? seededRandom(fleetSeed) : Math.random);
       const played = await score.awaitMatch((onNews) =>
         playByStrategy(session, choose, seededRandom(shotSeed), { paceMs: pace, fleet, onNews }),
       );
@@ -60,7 +62,7 @@ export async function runBot(options: BotOptions): Promise<void> {
   }
 
   if (options.seed !== undefined && options.entry !== undefined)
-    warn("a match's end publishes its fleets, so do not give an entry the same --seed twice");
+    warn("a match's end publishes its fleets, so with --seed a rival can work out your next ones");
 
   try {
     await withSessions(async (open, stopped) => {

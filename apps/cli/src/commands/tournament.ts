@@ -37,7 +37,11 @@ function readRoster({ roster: path, nameColumn }: RosterOptions): RosterLine[] {
   if (path === undefined) return [];
   const text = readText(path);
   const roster = text.ok ? parseRoster(text.value, nameColumn) : text;
-  if (roster.ok) return roster.value;
+  if (roster.ok) {
+    for (const { line, text } of roster.value.leftOut)
+      warn(`${path}: line ${line}, "${text}", is not taken for an entrant`);
+    return roster.value.entrants;
+  }
   const isWorkbook = /\.(xlsx?|ods|numbers)$/i.test(path);
   throw new Refused(`${path}: ${isWorkbook ? 'a roster is text; save this as "CSV UTF-8"' : roster.message}`);
 }
@@ -69,14 +73,17 @@ export async function create(name: string, options: PlanOptions): Promise<void> 
   warn(`its page: ${pageOf(options, issued.id)}`);
 }
 
-export async function add(tournament: string, names: readonly string[], options: RosterOptions): Promise<void> {
-  if (names.length === 0 && !options.roster && !options.bots) throw new Refused("give names, --roster or --bots");
+export async function add(tournament: string, name: string | undefined, options: RosterOptions): Promise<void> {
+  if (name === undefined && !options.roster && !options.bots) throw new Refused("give a name, --roster or --bots");
   const roster = readRoster(options);
   const found = await find(tournament, options);
   // A class list that is exported again has all the earlier students in it too.
   const known = new Set((await getTournament(options.gateway, found.id)).standings.map(({ name }) => nameKey(name)));
   const newcomers = roster.filter(({ name }) => !known.has(nameKey(name)));
-  const issued = await found.add({ entrants: [...names.map((name) => ({ name })), ...newcomers], bots: options.bots });
+  const issued = await found.add({
+    entrants: [...(name === undefined ? [] : [{ name }]), ...newcomers],
+    bots: options.bots,
+  });
   print(codeSheet(issued, options.details ? roster : []));
   if (newcomers.length < roster.length)
     warn(`left out ${counted(roster.length - newcomers.length, "name")} that it has already`);

@@ -72,9 +72,11 @@ export function tcpClientEntrant(project: Project): Entrant {
     else if (!isSunk && (resultOf(played) === "lost" || (hasLeft && !view?.ended))) {
       await program.endsWithin(FAREWELL_MS);
       fail(program, "Your client did not play its match to the end.");
-    } else if (isSunk && !program.hasExited && !hasToldOfStop) {
-      hasToldOfStop = true;
-      say("Your client does not exit after its match, so it is stopped each time.");
+    } else if (isSunk && !hasToldOfStop) {
+      // A client that exits closes its connection a moment before its exit is known.
+      if (hasLeft) await program.endsWithin(FAREWELL_MS);
+      hasToldOfStop = !program.hasExited;
+      if (hasToldOfStop) say("Your client does not exit after its match, so it is stopped each time.");
     }
     const wasted = view && me ? ofPlayer(view.wasted, me) : 0;
     if (wasted > 0)

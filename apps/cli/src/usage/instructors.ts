@@ -40,8 +40,9 @@ export function addTournamentCommands(program: Command): void {
     .option("--json", "print JSON")
     .action(async (name, options) => (await load()).status(name, options));
   withRoster(about("add", "add late entrants, and print their codes"))
-    .argument("[names...]", "each in quotes")
-    .action(async (name, names, options) => (await load()).add(name, names, options));
+    // With several names, one typed without its quotes would become two entrants for good.
+    .argument("[entrant]", "its name, in quotes")
+    .action(async (name, entrant, options) => (await load()).add(name, entrant, options));
   about("withdraw", "keep what an entrant has played, and cancel the rest")
     .argument("<entrant>", "its name, in quotes")
     .action(async (name, entrant, options) => (await load()).change(name, options, (admin) => admin.withdraw(entrant)));

@@ -1,0 +1,33 @@
+import { GatewayError, type Seat } from "@battleship/client";
+import {
+  concatMap,
+  connect,
+  endWith,
+  exhaustMap,
+  ignoreElements,
+  interval,
+  merge,
+  type Observable,
+  of,
+  takeUntil,
+} from "rxjs";
+import { isEnding, type News } from "./session.ts";
+
+const CHECK_MS = 3000;
+
+/**
+ * Fails once an entrant's seat has been taken away. The match's feed does not tell of that, so a forgotten command
+ * would watch the match to its end, take a new seat, and so throw out the one that had taken its place.
+ */
+export function whileSeated(news: Observable<News>, seat: Seat, isLeaving: () => boolean): Observable<News> {
+  async function check(): Promise<void> {
+    await seat.state().catch((error) => {
+      if (error instanceof GatewayError && error.isRefusal && error.status === 404 && !isLeaving()) throw error;
+    });
+  }
+  const checks = interval(CHECK_MS).pipe(exhaustMap(check), ignoreElements());
+  return news.pipe(
+    concatMap((item) => (isEnding(item) ? check().then(() => item) : of(item))),
+    connect((told) => merge(told, checks.pipe(takeUntil(told.pipe(ignoreElements(), endWith(true)))))),
+  );
+}
