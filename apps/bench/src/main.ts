@@ -1,9 +1,9 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
-import type { Sample } from "./meter.ts";
 import { tabulate } from "./report.ts";
 import { installPeers, pinLoad } from "./servers.ts";
-import { WORKS } from "./works.ts";
+import { TOURNAMENT, tabulateEvents } from "./tournament/work.ts";
+import { WORKS, type Work } from "./works.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -15,21 +15,29 @@ const { values, positionals } = parseArgs({
   },
 });
 const timing = { seconds: Number(values.seconds), warmUpSeconds: Number(values["warm-up"]) };
-const unknown = positionals.find((name) => !(name in WORKS));
-if (unknown) throw new Error(`there is no work ${unknown}; choose from ${Object.keys(WORKS).join(", ")}`);
+const names = [...Object.keys(WORKS), "tournament"];
+const unknown = positionals.find((name) => !names.includes(name));
+if (unknown) throw new Error(`there is no work ${unknown}; choose from ${names.join(", ")}`);
 
 // Each server and each scratch folder is tidied at exit.
 process.setMaxListeners(0).once("SIGINT", () => process.exit(130));
 installPeers();
 pinLoad();
 console.log(`${cpus()[0]?.model}, Node ${process.versions.node}; medians of ${values.runs} interleaved runs.`);
-for (const [name, { title, unit, entrants }] of Object.entries(WORKS)) {
-  if (positionals.length > 0 && !positionals.includes(name)) continue;
+for (const [name, work] of Object.entries(WORKS)) await runWork(name, work, (results) => tabulate(work.unit, results));
+await runWork("tournament", TOURNAMENT, tabulateEvents);
+process.exit();
+
+async function runWork<Result>(
+  name: string,
+  { title, entrants }: Omit<Work<Result>, "unit">,
+  report: (results: ReadonlyMap<string, readonly Result[]>) => string,
+): Promise<void> {
+  if (positionals.length > 0 && !positionals.includes(name)) return;
   const chosen = Object.entries(entrants).filter(([entrant]) => new RegExp(values.only).test(entrant));
-  const results = new Map(chosen.map(([entrant]): [string, Sample[]] => [entrant, []]));
+  const results = new Map(chosen.map(([entrant]): [string, Result[]] => [entrant, []]));
   for (let run = 0; run < Number(values.runs); run++) {
     for (const [entrant, measure] of chosen) results.get(entrant)?.push(await measure(timing));
   }
-  console.log(`\n${title} (\`${name}\`)\n\n${tabulate(unit, results)}`);
+  console.log(`\n${title} (\`${name}\`)\n\n${report(results)}`);
 }
-process.exit();

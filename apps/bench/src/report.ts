@@ -34,6 +34,10 @@ export function tabulate(unit: string, results: ReadonlyMap<string, readonly Sam
       ...more,
     ];
   });
+  return makeTable(header, rows);
+}
+
+export function makeTable(header: readonly string[], rows: readonly (readonly string[])[]): string {
   return [header, header.map((_, column) => (column ? "--:" : "---")), ...rows]
     .map((cells) => `| ${cells.join(" | ")} |`)
     .join("\n");

@@ -31,7 +31,8 @@ export function makeScripts(count: number, rules: Rules = CLASSIC, skill = 0): S
   });
 }
 
-function volley(rules: Rules, fleet: Fleet, random: Random, skill: number): Shot[] {
+/** One player's shots at a fleet, up to the one that sinks the last ship. */
+export function volley(rules: Rules, fleet: Fleet, random: Random, skill: number): Shot[] {
   const board = makeBoard(rules);
   const ranked = allCells(rules).map((cell) => ({
     cell,

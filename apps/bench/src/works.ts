@@ -13,14 +13,14 @@ import { type PeerName, peerClients } from "./peer-clients.ts";
 import { makeScripts, type Script } from "./scripts.ts";
 import { type Server, scratchFolder, startGateway, startPeer } from "./servers.ts";
 
-type Entrant = (timing: Timing) => Promise<Sample>;
+type Entrant<Result = Sample> = (timing: Timing) => Promise<Result>;
 type Start = () => Promise<Server>;
 
-export interface Work {
+export interface Work<Result = Sample> {
   readonly title: string;
   readonly unit: string;
   /** The first is the one that the others are compared with. */
-  readonly entrants: Readonly<Record<string, Entrant>>;
+  readonly entrants: Readonly<Record<string, Entrant<Result>>>;
 }
 
 const AT_ONCE = 200;
