@@ -315,6 +315,23 @@ test("house bots play each other and many people at once, and go on after a cras
   ).toEqual(["hunt: 8", "random 2: 8", "random: 8"]);
 });
 
+test("a large field's standings are compressed if asked, and its ratings are exact once nothing is live", async () => {
+  const t = await tournamentOf(Array.from({ length: 70 }, (_, number) => `e${number}`));
+  const [first, second] = [await t.meet("e0", "e1"), await t.meet("e2", "e3")];
+  await t.state();
+  await first.e1.leave();
+  expect((await t.state()).standings[0]).toMatchObject({ name: "e0", won: 1 });
+  await second.e3.leave();
+  const read = (encoding) => t.http.get(`/api/tournaments/${t.id}`).set("Accept-Encoding", encoding);
+  const [zipped, plain] = [await read("gzip"), await read("identity")];
+  expect([zipped.headers["content-encoding"], plain.headers["content-encoding"], zipped.body]).toEqual([
+    "gzip",
+    undefined,
+    plain.body,
+  ]);
+  expect(plain.body.standings.filter(({ rating }) => rating > 1500).map(({ name }) => name)).toEqual(["e0", "e2"]);
+});
+
 test("an entrant is present only while it waits for news", async () => {
   const t = await tournamentOf(["ada", "bob"]);
   await t.seat({ entry: t.codes.ada });

@@ -32,14 +32,14 @@ export interface TcpClient {
 }
 
 /**
- * Refuses if the server does, and throws if there is no server or it speaks something else. `relayed` is another
+ * Refuses if the server does, with `bye` or by closing, and throws if there is no server or it speaks something else. `relayed` is another
  * client's connection: after the hello, its bytes go to the server and the server's go to it, as they are.
  */
 export async function connectTcp(
   endpoint: Endpoint,
   hello: Hello,
   relayed?: Socket,
-): Promise<Result<TcpClient, "refused">> {
+): Promise<Result<TcpClient, "refused" | "closed">> {
   const socket = connect({ ...endpoint, noDelay: true, keepAlive: true, keepAliveInitialDelay: KEEP_ALIVE_MS });
   try {
     await once(socket, "connect");
@@ -64,7 +64,10 @@ export async function connectTcp(
   });
   if (welcome?.tag !== "welcome") {
     socket.destroy();
-    return refuse("refused", "the server turned the hello down. Check the password, the name and any options.");
+    return refuse(
+      welcome ? "refused" : "closed",
+      "the server turned the hello down. Check the password, the name and any options.",
+    );
   }
   const send = (bytes: Buffer): void => void (socket.writable && socket.write(bytes));
   return accept({

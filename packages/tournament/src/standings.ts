@@ -1,5 +1,5 @@
 import type { Standing } from "./contract.ts";
-import { rate } from "./ratings.ts";
+import { type Rating, rate } from "./ratings.ts";
 import { type Entrant, type Tournament, winsOver } from "./tournament.ts";
 
 /** The part of a standing that the results alone decide. */
@@ -23,10 +23,14 @@ export function placesOf({ entrants }: Tournament): Map<Entrant, number> {
   return places;
 }
 
+/** By entrant's number. This is the dear part of the standings. */
+export function ratingsOf({ entrants }: Tournament): Rating[] {
+  return rate(entrants.map(({ wins }) => wins));
+}
+
 /** Best first. */
-export function scoresOf(tournament: Tournament): Score[] {
+export function scoresOf(tournament: Tournament, ratings: readonly Rating[] = ratingsOf(tournament)): Score[] {
   const { entrants, games } = tournament;
-  const ratings = rate(entrants.map(({ wins }) => wins));
   return [...placesOf(tournament)].flatMap(([{ number, name, won, lost, forfeited, isWithdrawn, bot }, place]) => {
     const rating = ratings[number];
     const played = won + lost;

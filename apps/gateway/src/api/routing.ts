@@ -1,10 +1,14 @@
+import { gzipSync } from "node:zlib";
 import { accept, refuse } from "@battleship/core";
 import { type Found, type HttpContext, makeAnswering, makeBodyReader } from "@battleship/http";
 import { type Answer, FOREIGN_PAGE, type HttpRefusal, jsonAnswer, NO_CONTENT } from "@battleship/http/wire";
+import type { Lane } from "@battleship/sockets";
 import type { Request, RequestHandler } from "express";
 
 /** Room for a roster of the most entrants, with all the columns of a course system's export. */
 const ADMIN_BODY_BYTES = 2 * 1024 * 1024;
+
+const GZIP_FROM = 4096;
 
 export const NOT_THE_ADMIN = refuse("unauthorized", "this needs the admin token, as Authorization: Bearer TOKEN");
 
@@ -12,7 +16,7 @@ export type Handler = (request: Request) => Found<Answer> | Promise<Found<Answer
 
 export interface Routing {
   /** For a route that anyone may call. */
-  open(handle: Handler): RequestHandler[];
+  open(handle: Handler, lane?: Lane): RequestHandler[];
   /** For a route that needs the admin token. The body is read only once the token has been seen. */
   guarded(handle: Handler): RequestHandler[];
   /** Logs what the holder of the admin token has done. */
@@ -21,24 +25,34 @@ export interface Routing {
 
 export function makeRouting(context: HttpContext): Routing {
   const { reply, deny, inTurn } = makeAnswering(context);
+  const { site, queue } = context.network;
   const answer =
     (handle: Handler): RequestHandler =>
     async (request, response) => {
       const found = await handle(request);
-      if (found.ok) reply(response, found.value);
+      if (found.ok) reply(response, found.value.body.length > GZIP_FROM ? gzipped(request, found.value) : found.value);
       else deny(request, response, found);
     };
   const guard: RequestHandler = (request, response, next) => {
-    if (context.network.site.isFromForeignPage(request)) deny(request, response, FOREIGN_PAGE);
+    if (site.isFromForeignPage(request)) deny(request, response, FOREIGN_PAGE);
     else if (context.isAdmin(request)) next();
     else deny(request, response, NOT_THE_ADMIN);
   };
   return {
-    open: (handle) => [inTurn, answer(handle)],
+    open: (handle, lane = "request") => [
+      (request, _response, next) => queue.turn(site.senderOf(request), lane).then(next),
+      answer(handle),
+    ],
     guarded: (handle) => [inTurn, guard, makeBodyReader(ADMIN_BODY_BYTES), answer(handle)],
-    logAct: (request, act, facts) =>
-      context.hub.log.info({ by: context.network.site.senderOf(request), ...facts }, `admin: ${act}`),
+    logAct: (request, act, facts) => context.hub.log.info({ by: site.senderOf(request), ...facts }, `admin: ${act}`),
   };
+}
+
+/** It is done at once, since a stream would wait out several turns of a busy event loop. */
+function gzipped(request: Request, answer: Answer): Answer {
+  const headers = { Vary: "Accept-Encoding" };
+  if (!request.acceptsEncodings("gzip")) return { ...answer, headers };
+  return { ...answer, headers: { ...headers, "Content-Encoding": "gzip" }, bytes: gzipSync(answer.body, { level: 1 }) };
 }
 
 export function asJson(found: Found<unknown>, status = 200): Found<Answer> {

@@ -3,7 +3,6 @@ import { type Found, type HttpContext, validate, validateJson } from "@battleshi
 import type { Answer } from "@battleship/http/wire";
 import type { TournamentViews } from "@battleship/hub";
 import { type IssuedCodes, MOST_ENTRANTS, type TournamentCommand, type TournamentPlan } from "@battleship/tournament";
-import compression from "compression";
 import type { Express, Request } from "express";
 import { z } from "zod";
 import { bearerOf } from "../admin-token.ts";
@@ -45,14 +44,11 @@ export const resultQuerySchema = z.object({
 });
 
 export function addTournamentRoutes(app: Express, context: HttpContext): void {
-  const { hub, network } = context;
-  const { tournaments } = hub;
+  const { tournaments } = context.hub;
   const { open, guarded, logAct } = makeRouting(context);
   const idOf = (request: Request): string => String(request.params.id);
 
-  /** Ratings and tables of a large class are dear, so they wait behind ordinary requests. */
   async function show(request: Request, look: (views: TournamentViews) => unknown): Promise<Found<Answer>> {
-    await network.queue.turn(network.site.senderOf(request), "large");
     return asJson(await tournaments.read(idOf(request), look));
   }
 
@@ -71,8 +67,9 @@ export function addTournamentRoutes(app: Express, context: HttpContext): void {
   }
 
   const post = (act: string, handle: Handler): void => void app.post(`/api/tournaments/:id/${act}`, guarded(handle));
+  // Ratings and tables of a large class are dear, so they have a line of their own.
   const get = (view: string, handle: Handler): void =>
-    void app.get(`/api/tournaments/:id${view}`, compression({ level: 1 }), open(handle));
+    void app.get(`/api/tournaments/:id${view}`, open(handle, "large"));
 
   app.get(
     "/api/entry",

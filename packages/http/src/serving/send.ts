@@ -6,8 +6,8 @@ const LONG_BODY = 16 * 1024;
 
 /** Head and body leave in one write: many clients read only once. */
 export function sendAnswer(response: ServerResponse, answer: Answer): void {
-  const { status, body } = answer;
+  const { status, body, bytes } = answer;
   response
     .writeHead(status, reasonOf(answer), headersOf(answer))
-    .end(body.length > LONG_BODY ? Buffer.from(body) : body);
+    .end(bytes ?? (body.length > LONG_BODY ? Buffer.from(body) : body));
 }

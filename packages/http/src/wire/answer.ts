@@ -10,6 +10,8 @@ export interface Answer {
   readonly headers?: Readonly<Record<string, string>>;
   readonly type?: string;
   readonly body: string;
+  /** The body as it is to be sent, if that is not its plain text. */
+  readonly bytes?: Uint8Array;
 }
 
 /** Every refusal that can go out over HTTP. */
@@ -102,9 +104,9 @@ export function errorAnswer({ code, message }: HttpRefusal): Answer {
 }
 
 /** Names and values in turn, as Node takes them. */
-export function headersOf({ status, headers, type = TEXT, body }: Answer): string[] {
+export function headersOf({ status, headers, type = TEXT, body, bytes }: Answer): string[] {
   if (status === 204) return [];
-  const list = ["Content-Type", type, "Content-Length", `${Buffer.byteLength(body)}`];
+  const list = ["Content-Type", type, "Content-Length", `${Buffer.byteLength(bytes ?? body)}`];
   // The protocol's own results are fixed text, and the fewer headers the more clients read them.
   if (!body.startsWith("hit=")) list.push("X-Content-Type-Options", "nosniff", "Cache-Control", "no-store");
   if (headers) list.push(...Object.entries(headers).flat());

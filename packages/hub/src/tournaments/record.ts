@@ -4,8 +4,10 @@ import {
   entrantOf,
   foldTournament,
   placesOf,
+  type Rating,
   type ResultPage,
   type ResultQuery,
+  ratingsOf,
   type Score,
   scoresOf,
   statusOf,
@@ -17,6 +19,9 @@ import type { GroupCommit } from "../group-commit.ts";
 import { LiveMatches } from "./live-matches.ts";
 
 const RESULTS_A_PAGE = 5000;
+/** Fitting the ratings of more entrants than this takes milliseconds, so during play it is done once in a while. */
+const LARGE_FIELD = 64;
+const REFIT_MS = 1000;
 
 /** One tournament's facts: its fold, which may be ahead of the journal, and its matches in play. */
 export class TournamentRecord {
@@ -26,6 +31,7 @@ export class TournamentRecord {
   // Worked out when they are asked for, and kept until the next event.
   #scores: Score[] | undefined;
   #places: Map<Entrant, number> | undefined;
+  #fit: { readonly ratings: readonly Rating[]; readonly at: number } = { ratings: [], at: 0 };
 
   constructor(commits: GroupCommit, tournament: Tournament) {
     this.#commits = commits;
@@ -39,7 +45,13 @@ export class TournamentRecord {
   }
 
   get scores(): readonly Score[] {
-    this.#scores ??= scoresOf(this.tournament);
+    const { length } = this.tournament.entrants;
+    const isBusy = length > LARGE_FIELD && this.live.all.size > 0;
+    const isRecent = this.#fit.ratings.length === length && performance.now() - this.#fit.at < REFIT_MS;
+    if (this.#scores) return this.#scores;
+    if (isBusy && isRecent) return scoresOf(this.tournament, this.#fit.ratings);
+    this.#fit = { ratings: ratingsOf(this.tournament), at: performance.now() };
+    this.#scores = scoresOf(this.tournament, this.#fit.ratings);
     return this.#scores;
   }
 
