@@ -165,6 +165,19 @@ test("a command whose TCP connection breaks comes back to its match", async () =
   expect((await t.events(results[0].match)).filter(({ result }) => result === "wasted")).toEqual([]);
 });
 
+test("a command tries again after a hello that is turned down, and after a close before the welcome", async () => {
+  const t = await tournamentOf(["ada"], { bots: ["random"], games: 1 });
+  // The second connection asks for a seat, and the fourth asks how the entrant stands before the next try.
+  const relay = await relayTo(t.tcpPort, (text) => {
+    if (relay.links.length === 4) relay.links[3].client.destroy();
+    return relay.links.length === 2 ? text.replace("xyzzy", "wrong") : text;
+  });
+  expect(await entrant(t, "bot", "ada", "--tcp", new URL(relay.url).port).done).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/Trying again.*\n.*Waiting for it.*\nGame 1 of 1: (won|lost) after/),
+  });
+});
+
 /** A proxy that answers one request with this status itself: the first whose text starts so. */
 async function proxyThatFails(port, start, status) {
   const statuses = [status];

@@ -5,11 +5,14 @@ import { firstValueFrom } from "rxjs";
 import { TurnedAway, type Venue } from "./session.ts";
 import { passwordFor } from "./tcp.ts";
 
+const NO_ANSWER = "the gateway closed the connection before it answered";
+
 /** Asks how the entrant with this code stands, over the protocol that the venue is reached by. */
 export async function askEntry(venue: Venue, code: string): Promise<EntryState> {
   if (!venue.tcp) return getEntry(venue.gateway, code);
   const hello = { name: code, password: passwordFor(venue, { ask: "entry" }), role: "observer" } as const;
   const client = await connectTcp(venue.tcp, hello);
+  if (!client.ok && client.code === "closed") throw new Error(NO_ANSWER);
   if (!client.ok)
     throw new TurnedAway("the server turned the entry code down. Check the code, the password and the address.");
   const { welcome, messages, close } = client.value;
@@ -17,7 +20,7 @@ export async function askEntry(venue: Venue, code: string): Promise<EntryState> 
     if (welcome.server !== GATEWAY_NAME) throw new TurnedAway("that server is not a gateway, so it has no tournaments");
     const answer = await firstValueFrom(messages, { defaultValue: undefined });
     if (answer?.tag === "broadcast") return JSON.parse(answer.text);
-    throw new Error("the gateway closed the connection before it answered");
+    throw new Error(NO_ANSWER);
   } finally {
     close();
   }

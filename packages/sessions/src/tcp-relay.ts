@@ -6,8 +6,8 @@ import { connectTcp } from "@battleship/tcp/client";
 import { DEFAULT_PASSWORD } from "@battleship/tcp/defaults";
 import { type Hello, helloParser, Reader } from "@battleship/tcp/wire";
 import { defer, finalize, mergeMap, type Observable } from "rxjs";
-import { hostOf, type News, TurnedAway, type Venue } from "./session.ts";
-import { passwordFor } from "./tcp.ts";
+import { hostOf, type News, type Venue } from "./session.ts";
+import { helloFailure, passwordFor } from "./tcp.ts";
 import { asTcpNews } from "./tcp-news.ts";
 
 /** Where a CSE 132 client plays at this venue. A gateway is asked for its TCP port. */
@@ -37,7 +37,7 @@ export function relayTcpClient(socket: Socket, hello: Hello, server: Endpoint, v
   const password = passwordFor(venue.password === DEFAULT_PASSWORD ? { ...venue, password: hello.password } : venue);
   return defer(() => connectTcp(server, { ...hello, name: venue.entry ?? name, password }, socket)).pipe(
     mergeMap((client) => {
-      if (!client.ok) throw new TurnedAway(client.message);
+      if (!client.ok) throw helloFailure(venue, client.message);
       const { messages, welcome, close } = client.value;
       const isEntrant = venue.entry !== undefined;
       return asTcpNews(messages, { welcome, name, isEntrant, hasLeft: () => !socket.readable }).pipe(finalize(close));

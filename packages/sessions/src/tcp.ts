@@ -21,13 +21,18 @@ export function passwordFor({ password, room, vs, group }: Venue, more: Record<s
   return options ? `${password}${password.includes("?") ? "&" : "?"}${options}` : password;
 }
 
+/** An entrant's code and password have just been accepted by `askEntry`, so its hello is worth another try. */
+export function helloFailure({ entry }: Venue, cause: string): Error {
+  return entry === undefined ? new TurnedAway(cause) : new Error("the gateway gave no seat just now");
+}
+
 async function connect(server: Endpoint, venue: Venue, role: Hello["role"]): Promise<TcpClient> {
   const notice = `${authorityOf(server)} has sent no welcome yet. Some servers wait for two players; otherwise, check the port.`;
   const silence = setTimeout(() => venue.onNotice?.(notice), SILENCE_MS).unref();
   const hello = { name: venue.entry ?? venue.name ?? NO_NAME, password: passwordFor(venue), role };
   const client = await connectTcp(server, hello).finally(() => clearTimeout(silence));
   if (client.ok) return client.value;
-  throw new TurnedAway(client.message);
+  throw helloFailure(venue, client.message);
 }
 
 /** The venues whose server has said that it is a gateway. */
