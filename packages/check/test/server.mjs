@@ -28,7 +28,7 @@ function fire(form) {
   const ship = grid[y]?.[x];
   if (!ship && fault === "dies-off-board") throw new Error("list index out of range");
   if (!ship) return [404];
-  if ("XO".includes(ship)) return [410];
+  if ("XO".includes(ship) || (fault === "one-shot" && draw() !== untouched)) return [410];
   grid[y][x] = ship === "_" ? "O" : "X";
   if (fault !== "own-file") writeFileSync(file, draw());
   const words = when("own-words", ["splash", "bang", `glug ${ship}`], ["hit=0", "hit=1", `hit=1&sink=${ship}`]);
@@ -50,7 +50,7 @@ const server = createServer((socket) =>
     .once("data", (request) => {
       const [status, body = ""] = answer(String(request));
       const header = when("bytes-header", "b'Content-type': b'text/html'", "Content-Type: text/html");
-      if (fault !== "never-answers") socket.end(`HTTP/1.0 ${status} Whatever\r\n${header}\r\n\r\n${body}`);
+      socket.end(`HTTP/1.0 ${status} Whatever\r\n${header}\r\n\r\n${body}`);
     }),
 );
 server.listen(/^port \d+/.test(fault) ? fault.slice(5) : when("port", 0, port), when("reachable", "127.0.0.1"));

@@ -48,6 +48,10 @@ test("a server that needs a record which was not handed in is given an empty one
   expect(await run("needs-a-record")).toMatchObject({ failed: [], notRun: [] });
 });
 
+test("a server that gives 410 to every shot but its first does not pass repeat", async () => {
+  expect((await run("one-shot")).verdict("repeat").status).toBe("not-run");
+});
+
 test("a server that never starts is a failure in JUnit", async () => {
   const report = await run("", { server: "echo no such file&& exit 1" });
   expect(report).toMatchObject({ outcome: "unchecked", obstacle: { code: "ended" } });

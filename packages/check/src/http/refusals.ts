@@ -29,7 +29,11 @@ async function expectStatus(
 }
 
 export async function judgeRepeat(shooter: Shooter, findings: ServerFindings): Promise<void> {
-  for (const cell of [...shooter.spareHits(1), shooter.water()]) await shooter.fire(cell);
+  for (const cell of shooter.spareHits(1)) await shooter.fire(cell);
+  if ((await shooter.fire(shooter.water())).status === 410) {
+    findings.skip("repeat", "a first shot at a cell gets 410 too");
+    return;
+  }
   const attempts = ["hit", "miss"].flatMap((result): Attempt[] => {
     const earlier = shooter.board.shots.findLast((shot) => shot.result === result);
     return earlier ? [[() => shooter.send(earlier), `a ${result} is not remembered`]] : [];
