@@ -1,62 +1,76 @@
 import {
-  type Fleet,
   indexOfCell,
   isOnBoard,
   type Placement,
   placementCells,
   type Random,
   type Rules,
+  randomBelow,
   randomFleet,
 } from "@battleship/core";
 
 export const FLEET_STYLES = ["uniform", "edges", "apart"] as const;
 export type FleetStyle = (typeof FLEET_STYLES)[number];
 
+/** For each cell, row after row, the ship that lies on it. A shot is then one look-up, which quick strategies need. */
+export type Layout = (number | undefined)[];
+
 /** A person tries a few places for a ship, and starts the fleet again if none of them will do. */
 const TRIES_A_SHIP = 100;
 const TRIES_A_FLEET = 500;
+const AROUND = [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((across) => ({ down, across })));
 
 /**
  * `uniform` makes every legal fleet as likely as any other. In `edges` each ship lies along an edge, and in `apart` no
  * two touch, even at a corner. Gives nothing if no such fleet is found.
  */
-export function placeFleet(rules: Rules, style: FleetStyle, random: Random): Fleet | undefined {
-  if (style === "uniform") return randomFleet(rules, random);
+export function layFleet(rules: Rules, style: FleetStyle, random: Random): Layout | undefined {
   for (let tries = 0; tries < TRIES_A_FLEET; tries++) {
-    const fleet = placeInTurn(rules, style, random);
-    if (fleet) return fleet;
+    const layout = layInTurn(rules, (length, laid) => findPlace(rules, style, length, laid, random));
+    if (layout) return layout;
+  }
+  if (style !== "uniform") return undefined;
+  // Core can fill a board that is too crowded for drawing lots.
+  const packed = [...randomFleet(rules, random)];
+  return layInTurn(rules, () => packed.shift());
+}
+
+function layInTurn(rules: Rules, place: (length: number, laid: Layout) => Placement | undefined): Layout | undefined {
+  const layout: Layout = new Array(rules.rows * rules.cols);
+  for (const [ship, length] of rules.ships.entries()) {
+    const placement = place(length, layout);
+    if (!placement) return undefined;
+    for (const cell of placementCells(placement, length)) layout[indexOfCell(rules, cell)] = ship;
+  }
+  return layout;
+}
+
+function findPlace(
+  rules: Rules,
+  style: FleetStyle,
+  length: number,
+  laid: Layout,
+  random: Random,
+): Placement | undefined {
+  const isFree = (row: number, col: number): boolean =>
+    !isOnBoard(rules, { row, col }) || laid[indexOfCell(rules, { row, col })] === undefined;
+  // A second try for one ship would make some fleets likelier than others.
+  for (let tries = style === "uniform" ? 1 : TRIES_A_SHIP; tries > 0; tries--) {
+    const placement = drawPlace(rules, length, style === "edges", random);
+    const fits = placementCells(placement, length).every(({ row, col }) =>
+      style === "apart" ? AROUND.every(({ down, across }) => isFree(row + down, col + across)) : isFree(row, col),
+    );
+    if (fits) return placement;
   }
   return undefined;
 }
 
-function placeInTurn(rules: Rules, style: FleetStyle, random: Random): Fleet | undefined {
-  const barred = new Uint8Array(rules.rows * rules.cols);
-  const margin = style === "apart" ? [-1, 0, 1] : [0];
-
-  function findPlace(length: number): Placement | undefined {
-    for (let tries = 0; tries < TRIES_A_SHIP; tries++) {
-      const [drawn] = randomFleet({ ...rules, ships: [length] }, random);
-      const placement = drawn && style === "edges" ? pushToEdge(rules, drawn, random) : drawn;
-      if (placement && placementCells(placement, length).every((cell) => !barred[indexOfCell(rules, cell)]))
-        return placement;
-    }
-    return undefined;
-  }
-
-  const fleet: Placement[] = [];
-  for (const length of rules.ships) {
-    const placement = findPlace(length);
-    if (!placement) return undefined;
-    fleet.push(placement);
-    for (const { row, col } of placementCells(placement, length)) {
-      const around = margin.flatMap((down) => margin.map((across) => ({ row: row + down, col: col + across })));
-      for (const cell of around) if (isOnBoard(rules, cell)) barred[indexOfCell(rules, cell)] = 1;
-    }
-  }
-  return fleet;
-}
-
-function pushToEdge({ rows, cols }: Rules, placement: Placement, random: Random): Placement {
-  const isFar = random() < 0.5;
-  return placement.vertical ? { ...placement, col: isFar ? cols - 1 : 0 } : { ...placement, row: isFar ? rows - 1 : 0 };
+/** Any place on the board, or along its edges, is as likely as another. */
+function drawPlace({ rows, cols }: Rules, length: number, isOnEdge: boolean, random: Random): Placement {
+  const ways = (lines: number, side: number): number => (isOnEdge ? 2 : lines) * Math.max(0, side - length + 1);
+  const vertical = randomBelow(random, ways(rows, cols) + ways(cols, rows)) >= ways(rows, cols);
+  const lines = vertical ? cols : rows;
+  const line = isOnEdge ? randomBelow(random, 2) * (lines - 1) : randomBelow(random, lines);
+  const along = randomBelow(random, (vertical ? rows : cols) - length + 1);
+  return vertical ? { row: along, col: line, vertical } : { row: line, col: along, vertical };
 }

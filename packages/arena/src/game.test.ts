@@ -1,17 +1,19 @@
 import { allCells, CLASSIC, checkFleet, landShot, makeBoard, seededRandom, shipCells } from "@battleship/core";
 import { expect, test } from "vitest";
-import { FLEET_STYLES, placeFleet } from "./fleets.ts";
+import { FLEET_STYLES, layFleet } from "./fleets.ts";
 import { dealGame } from "./game.ts";
 
 const OBLONG = { rows: 7, cols: 12, ships: [6, 4, 3, 1, 1] };
 const SETUP = { rules: OBLONG, fleets: "uniform", seed: 1, unnamed: false };
 
-function fleetsOf(style) {
-  const random = seededRandom(1);
-  return Array.from({ length: 200 }, () => placeFleet(OBLONG, style, random));
-}
+/** The cells of each ship. */
+const shipsOf = (rules, layout) =>
+  rules.ships.map((_, ship) => allCells(rules).filter((_, index) => layout[index] === ship));
 
-const shipsOf = (fleet) => fleet.map((_, ship) => shipCells(OBLONG, fleet, ship));
+function fleetsOf(style, rules = OBLONG, length = 200) {
+  const random = seededRandom(1);
+  return Array.from({ length }, () => shipsOf(rules, layFleet(rules, style, random)));
+}
 
 function sweep(setup, number) {
   const game = dealGame(setup, number).value;
@@ -19,16 +21,33 @@ function sweep(setup, number) {
   return game.board;
 }
 
-test.each(FLEET_STYLES)("%s fleets are legal and varied", (style) => {
-  const fleets = fleetsOf(style);
-  expect(fleets.filter((fleet) => checkFleet(OBLONG, fleet))).toEqual([]);
-  expect(new Set(fleets.map((fleet) => JSON.stringify(fleet))).size).toBe(200);
+const placementsOf = (ships) => ships.map((cells) => ({ ...cells[0], vertical: cells[0].row !== cells.at(-1).row }));
+
+test.each([
+  ...FLEET_STYLES.map((style) => [style, OBLONG]),
+  ["uniform", { rows: 6, cols: 6, ships: Array(11).fill(3) }],
+])("%s fleets are legal under %j", (style, rules) => {
+  for (const ships of fleetsOf(style, rules, 20)) {
+    const fleet = placementsOf(ships);
+    expect(checkFleet(rules, fleet)).toBeUndefined();
+    expect(fleet.map((_, ship) => shipCells(rules, fleet, ship))).toEqual(ships);
+  }
+});
+
+test("every uniform fleet is as likely as another", () => {
+  // Of the 7 places for a ship here, the middle upright one leaves 2 for the next ship, and the others 3 or 4.
+  const counts = new Map();
+  for (const fleet of fleetsOf("uniform", { rows: 2, cols: 3, ships: [2, 2] }, 22_000).map((ships) =>
+    JSON.stringify(ships),
+  ))
+    counts.set(fleet, (counts.get(fleet) ?? 0) + 1);
+  expect([...counts.values()].map((count) => Math.abs(count - 1000) < 110)).toEqual(Array(22).fill(true));
 });
 
 test("fleets along the edges use every cell of the border, and no other", () => {
   const keys = (cells) => new Set(cells.map(({ row, col }) => `${row} ${col}`));
   const border = allCells(OBLONG).filter(({ row, col }) => row % 6 === 0 || col % 11 === 0);
-  expect(keys(fleetsOf("edges").flatMap(shipsOf).flat())).toEqual(keys(border));
+  expect(keys(fleetsOf("edges").flat(2))).toEqual(keys(border));
 });
 
 test("ships that lie apart have at least one cell between them", () => {
@@ -42,7 +61,7 @@ test("ships that lie apart have at least one cell between them", () => {
           .map((b) => gap(a, b)),
       ),
     );
-  expect(Math.min(...fleetsOf("apart").map((fleet) => Math.min(...gaps(shipsOf(fleet)))))).toBe(2);
+  expect(Math.min(...fleetsOf("apart").map((fleet) => Math.min(...gaps(fleet))))).toBe(2);
 });
 
 test.each(["edges", "apart"])("a board too full for %s is refused", (fleets) => {

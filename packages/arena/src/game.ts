@@ -11,9 +11,8 @@ import {
   recordShot,
   refuse,
   seededRandom,
-  shipCells,
 } from "@battleship/core";
-import { type FleetStyle, placeFleet } from "./fleets.ts";
+import { type FleetStyle, layFleet } from "./fleets.ts";
 
 /** All that decides the games, other than the strategy. */
 export interface Setup {
@@ -38,23 +37,19 @@ export interface Game {
 export function dealGame({ rules, fleets, seed, unnamed }: Setup, number: number): Result<Game> {
   const dealing = seededRandom(randomBelow(seededRandom(seed), 2 ** 32) + number);
   const strategySeed = randomBelow(dealing, 2 ** 31);
-  const fleet = placeFleet(rules, fleets, dealing);
-  if (!fleet) {
+  const layout = layFleet(rules, fleets, dealing);
+  if (!layout) {
     const how = fleets === "edges" ? "along the edges of" : "apart on";
     return refuse("no-fleet", `no way was found to place these ships ${how} ${rules.rows}×${rules.cols}`);
   }
 
-  // Core's `strike` searches the fleet at each shot, which would be a large part of a quick strategy's time.
-  const shipOn = new Array<number>(rules.rows * rules.cols).fill(-1);
-  for (const ship of fleet.keys())
-    for (const cell of shipCells(rules, fleet, ship)) shipOn[indexOfCell(rules, cell)] = ship;
   const unhit = [...rules.ships];
   const board = makeBoard(rules);
 
   function fire(cell: Cell): void {
     const { row, col } = cell;
-    const ship = shipOn[indexOfCell(rules, cell)] ?? -1;
-    if (ship < 0) {
+    const ship = layout?.[indexOfCell(rules, cell)];
+    if (ship === undefined) {
       recordShot(board, { row, col, result: "miss" });
       return;
     }
