@@ -1,11 +1,20 @@
 import { type Board, indexOfCell, MARK } from "@battleship/core";
+import { edgeAppeal } from "./edges.ts";
 import { addAlong, type Line, lanesOf } from "./lines.ts";
 
-/** The ships of one length, and the berths (places to lie) left to one that has not been hit. */
+/** A place where a ship can lie. */
+export interface Berth extends Line {
+  /** How many times likelier an edge player is to choose it than a uniform player. */
+  readonly appeal: number;
+}
+
+/** The ships of one length, and the berths left to one that has not been hit. */
 export interface Kind {
   readonly length: number;
   readonly ships: number;
-  readonly clear: Line[];
+  readonly clear: Berth[];
+  /** The mean appeal of the clear berths. It grows as misses use up the open water. */
+  readonly appeal: number;
   /** For each cell, how many clear berths lie over it. */
   readonly cover: Float64Array;
   /** For each cell, how many clear berths lie over both it and the next cell in that direction. */
@@ -13,7 +22,7 @@ export interface Kind {
 }
 
 /** A berth over at least one hit. */
-export interface StruckBerth extends Line {
+export interface StruckBerth extends Berth {
   /** An index into the kinds. */
   readonly kind: number;
 }
@@ -27,19 +36,26 @@ export interface Survey {
 export function surveyBerths({ rules, marks }: Board): Survey {
   const lanes = lanesOf(rules, marks);
   const struck: StruckBerth[] = [];
-  const kinds = [...new Set(rules.ships)].map((length, kind): Kind => {
-    const clear: Line[] = [];
+  const lengths = [...new Set(rules.ships)];
+  // All the tables share one allocation, since each costs time.
+  const tables = new Float64Array(3 * lengths.length * marks.length);
+  const table = (number: number): Float64Array => tables.subarray(number * marks.length, (number + 1) * marks.length);
+  const kinds = lengths.map((length, kind): Kind => {
+    const appealOf = edgeAppeal(rules, length);
+    const clear: Berth[] = [];
     for (const { start: first, step, length: room } of lanes) {
       for (let place = 0, sinceHit = 0; place < room; place++) {
         const end = first + place * step;
         sinceHit = marks[end] === MARK.hit ? 0 : sinceHit + 1;
         const start = end - (length - 1) * step;
-        if (sinceHit >= length) clear.push({ start, step, length });
-        else if (start >= first) struck.push({ start, step, length, kind });
+        if (start < first) continue;
+        const appeal = appealOf(start, step);
+        if (sinceHit >= length) clear.push({ start, step, length, appeal });
+        else struck.push({ start, step, length, appeal, kind });
       }
     }
-    const cover = new Float64Array(marks.length);
-    const links = { across: new Float64Array(marks.length), down: new Float64Array(marks.length) };
+    const cover = table(3 * kind);
+    const links = { across: table(3 * kind + 1), down: table(3 * kind + 2) };
     for (const berth of clear) {
       addAlong(cover, berth, 1);
       addAlong(
@@ -48,7 +64,9 @@ export function surveyBerths({ rules, marks }: Board): Survey {
         1,
       );
     }
-    return { length, ships: rules.ships.filter((other) => other === length).length, clear, cover, links };
+    const ships = rules.ships.filter((other) => other === length).length;
+    const appeal = clear.reduce((sum, berth) => sum + berth.appeal, 0) / (clear.length || 1);
+    return { length, ships, clear, appeal, cover, links };
   });
   return { kinds, struck };
 }

@@ -1,6 +1,7 @@
-import { type Board, type Cell, fleetCells, type Random } from "@battleship/core";
+import { type Board, type Cell, fleetCells, MARK, type Random } from "@battleship/core";
 import { agreeingWithSinks, surveyBerths } from "./berths.ts";
 import { chartOf } from "./chart.ts";
+import { EDGE_ODDS } from "./edges.ts";
 import { estimateScores } from "./estimate.ts";
 import { bestOpenCell } from "./pick.ts";
 import { posteriorOf } from "./posterior.ts";
@@ -10,6 +11,7 @@ import { searchScores } from "./search.ts";
 const SURVEY_BUDGET = 7_000;
 /** Each kind of ship also costs a few passes over the board, however short it is. */
 const MOST_CELLS = 1_000;
+const SURE = 0.9999;
 
 /** Fires where a ship is likely to lie, and where a miss leaves the least to search. */
 export function density(board: Board, random: Random): Cell {
@@ -22,10 +24,15 @@ function jointScores(board: Board): Float64Array | undefined {
   if (cells > MOST_CELLS || cells * fleetCells(board.rules) > SURVEY_BUDGET) return undefined;
   const { kinds, struck } = surveyBerths(board);
   // If no fleet explains the sinks, the hits and misses may still be true.
-  const posterior = posteriorOf(board, kinds, agreeingWithSinks(board, struck)) ?? posteriorOf(board, kinds, struck);
+  const posterior =
+    posteriorOf(board, kinds, agreeingWithSinks(board, struck), EDGE_ODDS) ??
+    posteriorOf(board, kinds, struck, EDGE_ODDS);
   if (!posterior) return undefined;
+  // A sure hit must be fired some time, and what it tells is of most use at once.
+  if (posterior.struck.some((chance, index) => chance > SURE && board.marks[index] === MARK.open))
+    return posterior.struck;
 
-  const scores = searchScores(board.rules, kinds, posterior.unfound);
+  const scores = searchScores(board.rules, kinds, posterior);
   // A miss beside a hit also searches. The root makes that count for more than its small chance of a find.
   const scale = Math.sqrt(scores.reduce((best, score) => Math.max(best, score), 0)) || 1;
   return scores.map((score, index) => score / scale + (posterior.struck[index] ?? 0));

@@ -3,6 +3,7 @@ import {
   type Cell,
   CLASSIC,
   cellAtIndex,
+  checkFleet,
   checkTarget,
   type Fleet,
   makeBoard,
@@ -12,6 +13,7 @@ import {
   recordShot,
   type Shot,
   seededRandom,
+  shipCells,
   strike,
 } from "@battleship/core";
 import fc from "fast-check";
@@ -134,4 +136,25 @@ test.each([
   const fleets = Array.from({ length: 200 }, () => randomFleet(CLASSIC, random));
   const shots = fleets.reduce((sum, fleet) => sum + shotsToSink(STRATEGIES[name], CLASSIC, fleet, REPORTS[report]), 0);
   expect(shots / fleets.length).toBeLessThan(bound);
+});
+
+// With no thought for edge players, these took 50 and 48 shots.
+test.each([
+  ["lie along", "every", 41],
+  ["touch", "some", 46],
+] as const)("density is not slowed by ships that all %s an edge", (_, parts, bound) => {
+  const random = seededRandom(3);
+  const isOnEdge = ({ row, col }: Cell) => row % 9 === 0 || col % 9 === 0;
+  function edgeFleet(): Fleet {
+    const fleet = CLASSIC.ships.map((length) => {
+      const alone = { ...CLASSIC, ships: [length] };
+      for (;;) {
+        const drawn = randomFleet(alone, random);
+        if (shipCells(alone, drawn, 0)[parts](isOnEdge)) return drawn[0];
+      }
+    });
+    return checkFleet(CLASSIC, fleet) ? edgeFleet() : fleet;
+  }
+  const games = Array.from({ length: 200 }, () => shotsToSink(STRATEGIES.density, CLASSIC, edgeFleet(), REPORTS.named));
+  expect(games.reduce((sum, shots) => sum + shots) / games.length).toBeLessThan(bound);
 });

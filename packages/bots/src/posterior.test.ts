@@ -24,7 +24,7 @@ const FLEETS = RULES.ships
 
 function weigh(board: Board): Posterior | undefined {
   const { kinds, struck } = surveyBerths(board);
-  return posteriorOf(board, kinds, agreeingWithSinks(board, struck));
+  return posteriorOf(board, kinds, agreeingWithSinks(board, struck), 0);
 }
 
 function explains(fleet: Fleet, { shots }: Board): boolean {
@@ -62,5 +62,5 @@ test("it gives up on a tangle of hits that has too many explanations", () => {
   const shots = allCells(rules).map((cell) => ({ ...cell, result: "hit" as const }));
   const board = makeBoard(rules, shots);
   const { kinds, struck } = surveyBerths(board);
-  expect(posteriorOf(board, kinds, struck)).toBeUndefined();
+  expect(posteriorOf(board, kinds, struck, 0)).toBeUndefined();
 });

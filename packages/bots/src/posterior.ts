@@ -10,6 +10,8 @@ export interface Posterior {
   readonly struck: Float64Array;
   /** For each kind, the expected number of its ships that have not been hit. */
   readonly unfound: readonly number[];
+  /** The chance that the opponent is an edge player. */
+  readonly edgeChance: number;
 }
 
 interface Candidate {
@@ -22,12 +24,14 @@ interface Candidate {
 /**
  * Goes through every way to lay ships over all the hits without overlap, and weighs each by the number
  * of ways to put the other ships in clear berths. Those are counted as if they could overlap one another.
+ * An edge player adds weight to the ways that it likes, by `edgeOdds`, its odds before the first shot.
  * Gives nothing if no way exists, or if there are too many to go through.
  */
 export function posteriorOf(
   board: Board,
   kinds: readonly Kind[],
   berths: readonly StruckBerth[],
+  edgeOdds: number,
 ): Posterior | undefined {
   const candidates = berths.map((berth): Candidate => ({ berth, spares: undefined, fleets: 0 }));
   const hits = candidatesByHit(board, candidates);
@@ -35,10 +39,13 @@ export function posteriorOf(
   const unlaid = kinds.map((kind) => kind.ships);
   const unfound = kinds.map(() => 0);
   const laid: Candidate[] = [];
+  let edgeFleets = 0;
   let work = 0;
 
   function countRest(): number {
     let fleets = 1;
+    let odds = edgeOdds;
+    for (const { berth } of laid) odds *= berth.appeal;
     for (let kind = 0; kind < kinds.length; kind++) {
       const ships = unlaid[kind] ?? 0;
       if (ships === 0) continue;
@@ -47,9 +54,14 @@ export function posteriorOf(
         candidate.spares ??= kinds.map((other) => shareSpared(other, candidate.berth));
         room *= candidate.spares[kind] ?? 0;
       }
-      for (let ship = 1; ship <= ships; ship++) fleets *= room / ship;
+      for (let ship = 1; ship <= ships; ship++) {
+        fleets *= room / ship;
+        odds *= kinds[kind]?.appeal ?? 1;
+      }
       work += laid.length + ships;
     }
+    edgeFleets += fleets * odds;
+    fleets *= 1 + odds;
     for (let kind = 0; kind < kinds.length; kind++) unfound[kind] = (unfound[kind] ?? 0) + fleets * (unlaid[kind] ?? 0);
     work += kinds.length;
     return fleets;
@@ -85,7 +97,7 @@ export function posteriorOf(
   if (total === 0 || work > WORK_BUDGET) return undefined;
   const struck = new Float64Array(board.marks.length);
   for (const { berth, fleets } of candidates) addAlong(struck, berth, fleets / total);
-  return { struck, unfound: unfound.map((sum) => sum / total) };
+  return { struck, unfound: unfound.map((sum) => sum / total), edgeChance: edgeFleets / total };
 }
 
 interface Hit {

@@ -1,6 +1,7 @@
 import type { Size } from "@battleship/core";
 import type { Kind } from "./berths.ts";
 import { addAlong, sumAlong } from "./lines.ts";
+import type { Posterior } from "./posterior.ts";
 
 /** How much more a kind counts for being slow to find: the game lasts until the last ship is found. */
 const URGENCY = 1.5;
@@ -16,7 +17,7 @@ function loyalty(length: number): number {
  * Scores each cell by what a shot there does to find the ships that have not been hit. It starts from the
  * chance of a hit, and bends it toward shots that leave less to search later.
  */
-export function searchScores(size: Size, kinds: readonly Kind[], unfound: readonly number[]): Float64Array {
+export function searchScores(size: Size, kinds: readonly Kind[], { unfound, edgeChance }: Posterior): Float64Array {
   const sought = kinds
     .map((kind, index) => ({ kind, ships: unfound[index] ?? 0 }))
     .filter(({ ships }) => ships > 0)
@@ -26,7 +27,7 @@ export function searchScores(size: Size, kinds: readonly Kind[], unfound: readon
   const scores = new Float64Array(size.rows * size.cols);
   for (const { kind, ships, shots } of sought) {
     const weight = ships * Math.min(1, shots / slowest) ** URGENCY;
-    const chances = spreadOut(kind, CROWDING * allShips);
+    const chances = spreadOut(kind, CROWDING * allShips, edgeChance);
     favourDiagonals(size, kind, chances);
     for (let index = 0; index < scores.length; index++) {
       scores[index] = (scores[index] ?? 0) + weight * (chances[index] ?? 0);
@@ -46,13 +47,14 @@ function typicalCover({ length, clear, cover }: Kind): number {
  * The chance that a ship of this kind lies over each cell, with berths in open water counting for less.
  * Other ships are likelier to be in their way, and shots at other ships will cross them anyway.
  */
-function spreadOut(kind: Kind, crowding: number): Float64Array {
+function spreadOut(kind: Kind, crowding: number, edgeChance: number): Float64Array {
   const { length, clear, cover } = kind;
   const rate = crowding / (length * typicalCover(kind));
   const chances = new Float64Array(cover.length);
   let total = 0;
   for (const berth of clear) {
-    const weight = Math.exp(-rate * sumAlong(cover, berth));
+    const prior = 1 - edgeChance + (edgeChance * berth.appeal) / kind.appeal;
+    const weight = prior * Math.exp(-rate * sumAlong(cover, berth));
     addAlong(chances, berth, weight);
     total += weight;
   }
