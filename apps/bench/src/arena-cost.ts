@@ -1,4 +1,5 @@
 // Measures the CPU time of `battleship arena` against that of the same strategies' thinking alone.
+// It is bundled as the command is. Under tsx the strategies are slower, which would flatter the arena.
 import { execFileSync } from "node:child_process";
 import { loadavg } from "node:os";
 import { dealGame, type Setup } from "@battleship/arena";
@@ -8,7 +9,7 @@ import { type Board, CLASSIC, makeBoard, recordShot, seededRandom } from "@battl
 const SETUP: Setup = { rules: CLASSIC, fleets: "uniform", seed: 1, unnamed: false };
 /** A few seconds of thinking for each. */
 const GAMES: Record<StrategyName, number> = { random: 60_000, hunt: 15_000, density: 3000 };
-const ROUNDS = 3;
+const ROUNDS = 2;
 /** Makes the command print its own CPU time, which takes in its threads. */
 const TELL_CPU = `data:text/javascript,import { isMainThread } from "node:worker_threads";
   if (isMainThread) process.on("exit", () => console.log(JSON.stringify(process.cpuUsage())));`;
