@@ -18,8 +18,10 @@ export class Score {
   #shots = 0;
   #hasHinted = false;
   readonly #hint: string;
+  readonly #isEntrant: boolean;
 
   constructor({ entry }: Pick<Venue, "entry">) {
+    this.#isEntrant = entry !== undefined;
     this.#hint =
       entry === undefined ? "; on a gateway, --vs density brings one at once" : " whom you still owe a match";
   }
@@ -44,6 +46,8 @@ export class Score {
       process.exitCode ??= EXIT.refused;
       return `${result}, because the strategy ${fault}`;
     }
+    // An entrant may yet go on with such a match.
+    if (this.#isEntrant && !view?.ended) return `interrupted. ${describeEnd(view)}`;
     if (!view || !me || view.ended?.reason !== "sunk") return `${result}. ${describeEnd(view)}`;
     const { length } = targetOf(view, me).shots;
     if (result === "won") [this.#sinkings, this.#shots] = [this.#sinkings + 1, this.#shots + length];

@@ -61,7 +61,10 @@ async function playEntry({ venue, games, stopped, tell, play }: Series, code: st
     }
   }
 
-  while (hasMoreToPlay(entry) && !hasQuit && number <= games && forfeits < MOST_FORFEITS) {
+  // The last of `games` is not left half played because its connection broke.
+  const wantsMore = (): boolean => number <= games || (unfinishedFleet !== undefined && entry.presence === "playing");
+
+  while (hasMoreToPlay(entry) && !hasQuit && wantsMore() && forfeits < MOST_FORFEITS) {
     const { name, won, lost, owed, presence } = entry;
     const label = `Game ${won + lost + 1} of ${won + lost + Math.max(1, owed)}`;
     try {

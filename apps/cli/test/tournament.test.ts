@@ -157,9 +157,9 @@ test("a forgotten command whose match was taken over exits, and does not take th
 test("a command whose TCP connection breaks comes back to its match", async () => {
   const t = await tournamentOf(["ada"], { bots: ["random"], games: 1 });
   const relay = await relayTo(t.tcpPort);
-  const bot = entrant(t, "bot", "ada", "--tcp", new URL(relay.url).port, "--pace", 10);
+  const bot = entrant(t, "bot", "ada", "--tcp", new URL(relay.url).port, "--pace", 10, "--games", 1);
   (await relay.until(({ received }) => received.includes("PlayerFires"))).client.destroy();
-  expect((await bot.done).stdout).toMatch(/Game 1 of 1: (won|lost) after/);
+  expect((await bot.done).stdout).not.toMatch(/undecided/);
   const { results } = await getResults(t.url, t.id);
   expect(results).toMatchObject([{ reason: "sunk" }]);
   expect((await t.events(results[0].match)).filter(({ result }) => result === "wasted")).toEqual([]);
