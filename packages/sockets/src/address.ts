@@ -9,6 +9,15 @@ export function peerAddress(socket: Socket): string {
   return plainAddress(socket.remoteAddress ?? "");
 }
 
+/** From now on the socket counts as a connection from this address, which a balancer or a gateway has vouched for. */
+export function setPeerAddress(socket: Socket, address: string): void {
+  Object.defineProperty(socket, "remoteAddress", { value: address, configurable: true });
+}
+
+export function hasVouchedAddress(socket: Socket): boolean {
+  return Object.hasOwn(socket, "remoteAddress");
+}
+
 export function isLoopback(address: string): boolean {
   return address === "::1" || /^127\.\d+\.\d+\.\d+$/.test(address);
 }

@@ -1,15 +1,21 @@
 import type { AddressInfo, Server, Socket } from "node:net";
 import type { Duplex } from "node:stream";
-import { peerAddress } from "./address.ts";
+import { hasVouchedAddress, peerAddress, setPeerAddress } from "./address.ts";
 import { hangUp } from "./hang-up.ts";
+import { peek } from "./peek.ts";
+import { parseProxyHeader } from "./proxy-header.ts";
 
 /** So many refused connections at a time may stay until they have read why. The rest are closed as soon as told. */
 const MOST_LINGERING = 16;
+/** A balancer sends its header at once, and a proxy that sends none its request. */
+const PROXY_HEADER_MS = 10_000;
 
 export interface RegistryOptions {
   readonly connectionsAnAddress: number;
   /** Whether an address has a limit of its own. */
   isLimited(address: string): boolean;
+  /** Whether a connection from this address may begin with a PROXY header that names its client. */
+  isProxy?(address: string): boolean;
   onConnection?(): void;
   onRefusal(protocol: string): void;
 }
@@ -26,6 +32,7 @@ export class ConnectionRegistry {
   readonly #protocols = new Map<Duplex, string>();
   readonly #byAddress = new Map<string, Set<Socket>>();
   readonly #lingering = new Set<Socket>();
+  readonly #unnamed = new Set<Socket>();
   readonly #ports = new Map<number, Server>();
   readonly #servers = new Set<Server>();
   /** One listener for all sockets, where a closure each would cost memory. */
@@ -52,7 +59,11 @@ export class ConnectionRegistry {
     });
     server.removeAllListeners("connection").on("connection", (socket) => {
       this.#options.onConnection?.();
-      if (this.#admit(socket, listener)) for (const handler of handlers) handler.call(server, socket);
+      const serve = (): void => {
+        if (this.#admit(socket, listener)) for (const handler of handlers) handler.call(server, socket);
+      };
+      if (this.#options.isProxy?.(peerAddress(socket)) && !hasVouchedAddress(socket)) this.#nameClient(socket, serve);
+      else serve();
     });
   }
 
@@ -76,7 +87,17 @@ export class ConnectionRegistry {
 
   closeAll(): void {
     for (const server of this.#servers) server.close();
-    for (const socket of [...this.#protocols.keys(), ...this.#lingering]) socket.destroy();
+    for (const socket of [...this.#protocols.keys(), ...this.#lingering, ...this.#unnamed]) socket.destroy();
+  }
+
+  async #nameClient(socket: Socket, serve: () => void): Promise<void> {
+    this.#unnamed.add(socket);
+    const header = await peek(socket, PROXY_HEADER_MS, parseProxyHeader);
+    this.#unnamed.delete(socket);
+    if (!header) return void socket.destroy();
+    if (header.value) setPeerAddress(socket, header.value);
+    serve();
+    socket.resume();
   }
 
   #admit(socket: Socket, { protocol, refusal }: Listener): boolean {

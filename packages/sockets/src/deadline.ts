@@ -5,6 +5,11 @@ const STALL_MS = 100;
 /** So that a process that is overloaded all the time still lets its deadlines pass. */
 const MOST_EXTENSIONS = 10;
 
+/** Counts the time in which something of ours, such as a journal that is away, kept every peer waiting. */
+export interface HoldUps {
+  readonly heldUpMs: number;
+}
+
 /**
  * A time limit on a peer, which our own stalls cannot use up.
  *
@@ -14,30 +19,28 @@ const MOST_EXTENSIONS = 10;
 export class Deadline {
   readonly #ms: number;
   readonly #onExpiry: () => void;
+  readonly #holdUps: HoldUps | undefined;
+  #heldUpBefore = 0;
   #timer: NodeJS.Timeout | undefined;
   #stretches = 0;
 
-  /** Starts at once. It does not keep the process alive. */
-  constructor(ms: number, onExpiry: () => void) {
+  /** Starts at once. It does not keep the process alive. The peer gets back any time that `holdUps` counts meanwhile. */
+  constructor(ms: number, onExpiry: () => void, holdUps?: HoldUps) {
     this.#ms = ms;
     this.#onExpiry = onExpiry;
+    this.#holdUps = holdUps;
     this.restart();
   }
 
   /** Gives the whole time again, also after `stop` or an expiry. */
   restart(): void {
+    this.#heldUpBefore = this.#holdUps?.heldUpMs ?? 0;
     if (this.#timer && this.#stretches === 0) {
       this.#timer.refresh();
       return;
     }
     this.stop();
     this.#timer = setTimeout(this.#runLastStretch.bind(this), this.#ms - this.#lastStretchMs).unref();
-  }
-
-  /** After an expiry, gives this much more time, once. */
-  extend(ms: number): void {
-    this.stop();
-    this.#runLastStretch(ms);
   }
 
   stop(): void {
@@ -50,13 +53,21 @@ export class Deadline {
     return Math.min(LAST_STRETCH_MS, Math.floor(this.#ms / 2));
   }
 
+  #expire(): void {
+    const owedMs = (this.#holdUps?.heldUpMs ?? 0) - this.#heldUpBefore;
+    if (owedMs <= 0) return void this.#onExpiry();
+    this.#heldUpBefore += owedMs;
+    this.stop();
+    this.#runLastStretch(owedMs);
+  }
+
   #runLastStretch(ms = this.#lastStretchMs): void {
     const due = performance.now() + ms;
     const timer = setTimeout(() => {
       const wasStalled = performance.now() - due > STALL_MS;
       if (wasStalled && this.#stretches <= MOST_EXTENSIONS) this.#runLastStretch();
       // An immediate runs after the sockets have been read once more.
-      else setImmediate(() => this.#timer === timer && this.#onExpiry());
+      else setImmediate(() => this.#timer === timer && this.#expire());
     }, ms).unref();
     this.#timer = timer;
     this.#stretches++;

@@ -1,10 +1,11 @@
-export { authorityOf, type Endpoint, isLoopback, isSameMachine, peerAddress } from "./address.ts";
+export { authorityOf, type Endpoint, isLoopback, isSameMachine, peerAddress, setPeerAddress } from "./address.ts";
 export { BoundedWriter, turnToWrite, writeLive } from "./bounded-writer.ts";
 export { ConnectionRegistry } from "./connection-registry.ts";
-export { Deadline } from "./deadline.ts";
+export { Deadline, type HoldUps } from "./deadline.ts";
 export { FairQueue, type Lane } from "./fair-queue.ts";
 export { hangUp, whenHungUp } from "./hang-up.ts";
 export { causeOf, codeOf, listen } from "./listen.ts";
 export type { Network } from "./network.ts";
+export { type Peeked, peek } from "./peek.ts";
 export { isForwarded, Site, type SiteOptions } from "./site.ts";
 export { UnsentLimit } from "./unsent-limit.ts";
