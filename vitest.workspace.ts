@@ -3,7 +3,14 @@ import type { TestProjectConfiguration } from "vitest/config";
 const SYSTEM_TESTS = "**/*.system.test.ts";
 
 const projects: TestProjectConfiguration[] = [
-  { test: { name: "packages", include: ["packages/**/*.test.ts"], exclude: ["**/node_modules"], testTimeout: 30_000 } },
+  {
+    test: {
+      name: "packages",
+      include: ["packages/**/*.test.ts"],
+      exclude: ["**/node_modules", SYSTEM_TESTS],
+      testTimeout: 30_000,
+    },
+  },
   {
     test: {
       name: "apps",
@@ -12,8 +19,8 @@ const projects: TestProjectConfiguration[] = [
       testTimeout: 60_000,
     },
   },
-  // These need Java, Python or Chromium.
-  { test: { name: "system", include: [`apps/${SYSTEM_TESTS}`], testTimeout: 120_000, hookTimeout: 60_000 } },
+  // These need Java, Python, Chromium or PostgreSQL.
+  { test: { name: "system", include: [`{apps,packages}/${SYSTEM_TESTS}`], testTimeout: 120_000, hookTimeout: 60_000 } },
 ];
 
 export default projects;

@@ -54,6 +54,11 @@ export function listenAddress(text: string): Endpoint {
   return address.host === "localhost" ? { ...address, host: "127.0.0.1" } : address;
 }
 
+/** `HOST:PORT`, or a host alone for any free port. */
+export function hostAndPort(text: string): Endpoint {
+  return /^(\[.+\]|[^:]+):\d+$/.test(text) ? endpointFrom(text, 0) : { host: host(text), port: 0 };
+}
+
 function endpointFrom(text: string, leastPort: number): Endpoint {
   const [, bracketed, plain, digits = ""] = /^(?:\w+:\/\/)?(?:(?:\[(.+)\]|([^:/]+))?:)?(\d+)\/?$/.exec(text) ?? [];
   const number = integerIn(digits, leastPort, 65535);

@@ -2,6 +2,7 @@
 import { messageOf } from "@battleship/core";
 import { CLIENT_DEFAULTS } from "./client-defaults.ts";
 import { EXIT, exitCodeOf } from "./exit.ts";
+import { withoutPasswords } from "./passwords.ts";
 import { warn } from "./terminal/text.ts";
 
 /** The protocol's own command line. It runs once for every shot, so it does not wait for the parser to load. */
@@ -26,7 +27,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 
 run(process.argv.slice(2))
   .catch((error) => {
-    warn(messageOf(error));
+    warn(withoutPasswords(messageOf(error)));
     process.exitCode = exitCodeOf(error);
   })
   // Idle connections and a terminal's input would keep a finished command alive.

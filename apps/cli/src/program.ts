@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
+import { withoutPasswords } from "./passwords.ts";
 import { addAdminCommands } from "./usage/admin.ts";
 import { addBotCommands } from "./usage/bots.ts";
 import { addCheckingCommands } from "./usage/checking.ts";
@@ -15,6 +16,7 @@ import { addTenByTenCommands } from "./usage/ten-by-ten.ts";
 export function makeProgram(): Command {
   const program = new Command("battleship")
     .description("A gateway on which CSE 132 TCP players face 10×10 HTTP players, and the tools around it.")
+    .configureOutput({ outputError: (text, write) => write(withoutPasswords(text)) })
     .version(manifest.version)
     .addHelpText("after", examples("battleship demo", "battleship play", "battleship run", "battleship help gateway"));
   addPlayerCommands(program.commandsGroup("For players:"));

@@ -6,34 +6,38 @@ import { isSameSecret, makeSecret } from "@battleship/hub";
 import writeFileAtomic from "write-file-atomic";
 import { ADMIN_TOKEN_FILE } from "./data-folder.ts";
 
+export const TOKEN_IS_FIXED = refuse("conflict", "--admin-token fixes the token, so change it there and restart");
+
+/** The operator's secret. */
+export interface AdminToken {
+  is(given: string): boolean;
+  renew(): Promise<Result<string, "conflict">>;
+}
+
 /** The token or the entry code that a request comes with. */
 export function bearerOf({ headers }: IncomingMessage): string | undefined {
   return /^Bearer +(.+)$/i.exec(headers.authorization ?? "")?.[1];
 }
 
-/** The operator's secret: the one that was given, or else one that is made on the first start and kept. */
-export class AdminToken {
-  /** A token that was given has no file. */
-  readonly #path: string | undefined;
-  #token: string;
+export function readTokenFile(dataFolder: string): string | undefined {
+  const path = join(dataFolder, ADMIN_TOKEN_FILE);
+  return (existsSync(path) && readFileSync(path, "utf8").trim()) || undefined;
+}
 
-  constructor(dataFolder: string, given: string | undefined) {
-    const path = join(dataFolder, ADMIN_TOKEN_FILE);
-    this.#path = given === undefined ? path : undefined;
-    this.#token = given ?? (existsSync(path) ? readFileSync(path, "utf8").trim() : "");
-    if (!this.#token) this.renew();
-  }
+export function writeTokenFile(dataFolder: string, token: string): string {
+  writeFileAtomic.sync(join(dataFolder, ADMIN_TOKEN_FILE), `${token}\n`, { mode: 0o600 });
+  return token;
+}
 
-  isIn(request: IncomingMessage): boolean {
-    const given = bearerOf(request);
-    return given !== undefined && isSameSecret(given, this.#token);
-  }
-
-  renew(): Result<string, "conflict"> {
-    if (!this.#path) return refuse("conflict", "--admin-token fixes the token, so change it there and restart");
-    const token = makeSecret();
-    writeFileAtomic.sync(this.#path, `${token}\n`, { mode: 0o600 });
-    this.#token = token;
-    return accept(token);
-  }
+/** The token that was given, or else one that is made on the first start and read back on later ones. */
+export function keepTokenInFile(dataFolder: string, fixed: string | undefined): AdminToken {
+  let token = fixed ?? readTokenFile(dataFolder) ?? writeTokenFile(dataFolder, makeSecret());
+  return {
+    is: (given) => isSameSecret(given, token),
+    async renew() {
+      if (fixed !== undefined) return TOKEN_IS_FIXED;
+      token = writeTokenFile(dataFolder, makeSecret());
+      return accept(token);
+    },
+  };
 }

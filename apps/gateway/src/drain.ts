@@ -9,9 +9,12 @@ export class Drain {
   readonly done: Promise<void>;
   #resolve = (): void => {};
   readonly #control: HubControl;
+  /** How many matches, or connections that are passed on for them, a stop just now would cut short. */
+  readonly atRisk: () => number;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(control: HubControl) {
+  constructor(control: HubControl, atRisk: () => number) {
+    this.atRisk = atRisk;
     this.#control = control;
     this.done = new Promise((resolve) => {
       this.#resolve = resolve;
@@ -20,7 +23,7 @@ export class Drain {
 
   begin(): void {
     this.#control.drain();
-    this.#timer ??= setInterval(() => this.#control.matchesAtRisk() === 0 && this.#resolve(), LOOK_MS);
+    this.#timer ??= setInterval(() => this.atRisk() === 0 && this.#resolve(), LOOK_MS);
   }
 
   stop(): void {

@@ -29,7 +29,7 @@ async function play(seat: Seat, queue: FairQueue): Promise<void> {
     const cell = STRATEGIES[name](target, Math.random);
     const answer = await new Promise<ShotAnswer>((resolve) => seat.fire({ cell, ifBad: "refuse", answer: resolve }));
     if (answer.ok) recordShot(target, answer.value);
-    else if (answer.code === "ended") return;
+    else if (answer.code === "ended" || answer.code === "withdrawn") return;
     else if (answer.code !== "stopping") throw new Error(`its shot was refused: ${answer.message}`);
   }
 }

@@ -42,6 +42,7 @@ export function collectMetrics(control: HubControl, { connections, unsent }: Net
   census("battleship_connections", "Open connections.", ["tcp", "http", "feed"], () => connections.protocolsInUse());
   census("battleship_seats", "Seats in memory.", PROTOCOLS, () => control.census().seats.map((seat) => seat.protocol));
   gauge("battleship_matches_live", "Matches in play.", () => control.census().liveMatches);
+  gauge("battleship_shards", "The parts of the site's rooms that this gateway holds.", () => control.holdings.size);
   gauge("battleship_unsent_bytes", "Output that waits in memory for slow readers.", () => unsent.bytes);
   gauge("battleship_disk_nearly_full", "1 while new seats and chat are refused.", () => Number(journal.isNearlyFull()));
   gauge("process_resident_memory_bytes", "Resident memory.", () => process.memoryUsage.rss());

@@ -18,6 +18,7 @@ export function makeNetwork(hub: Hub, site: Site): Network {
   const connections = new ConnectionRegistry({
     connectionsAnAddress,
     isLimited,
+    isProxy: (address) => site.isProxy(address),
     onConnection: () => queue.noteConnection(),
     onRefusal: (protocol) => hub.countRefusal(protocol, "too-many-connections"),
   });

@@ -1,4 +1,4 @@
-import type { SqliteJournal } from "@battleship/store";
+import type { Journal } from "@battleship/hub";
 import type { Logger } from "pino";
 
 const DAY_MS = 86_400_000;
@@ -7,18 +7,19 @@ const SWEEP_MS = 60_000;
 const MATCHES_A_SWEEP = 100;
 
 /** Deletes finished matches as they pass the given age. Gives a function that stops it. */
-export function retain(journal: SqliteJournal, days: number, log: Logger): () => void {
+export function retain(journal: Journal, days: number, log: Logger): () => void {
   let timer: NodeJS.Timeout | undefined;
-  function sweep(): void {
-    let deleted = 0;
-    try {
-      deleted = journal.prune(Date.now() - days * DAY_MS, MATCHES_A_SWEEP);
-    } catch (err) {
+  let isStopped = false;
+  async function sweep(): Promise<void> {
+    const deleted = await journal.prune(Date.now() - days * DAY_MS, MATCHES_A_SWEEP).catch((err) => {
       log.error({ err }, "old matches could not be deleted");
-    }
+    });
     const pause = Math.max(1000, Math.min(SWEEP_MS, days * DAY_MS));
-    timer = setTimeout(sweep, deleted === MATCHES_A_SWEEP ? 10 : pause).unref();
+    if (!isStopped) timer = setTimeout(sweep, deleted === MATCHES_A_SWEEP ? 10 : pause).unref();
   }
   sweep();
-  return () => clearTimeout(timer);
+  return () => {
+    isStopped = true;
+    clearTimeout(timer);
+  };
 }

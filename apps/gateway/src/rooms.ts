@@ -4,16 +4,23 @@ import type { HubControl, RoomRecord } from "@battleship/hub";
 import { listen } from "@battleship/sockets";
 import pLimit from "p-limit";
 
+const NO_ROOM_PORTS = refuse(
+  "bad-request",
+  "a port that is opened now would be on one gateway alone; put the room in every gateway's rooms file, or name it in the password",
+);
+
 /** The rooms that have settings of their own, and their TCP ports. The operator can change them while the gateway runs. */
 export class Rooms {
   readonly #control: HubControl;
   readonly #host: string;
   readonly #makeServer: (room: string) => Server;
+  readonly #isShared: boolean;
   readonly #listeners = new Map<string, { readonly server: Server; readonly port: number }>();
   /** Opening a port takes a moment, in which a second change must not come between. */
   readonly #oneAtATime = pLimit(1);
 
-  constructor(control: HubControl, host: string, makeServer: (room: string) => Server) {
+  constructor(control: HubControl, host: string, makeServer: (room: string) => Server, isShared: boolean) {
+    this.#isShared = isShared;
     this.#control = control;
     this.#host = host;
     this.#makeServer = makeServer;
@@ -24,13 +31,17 @@ export class Rooms {
   }
 
   /** Each with the port that is really open. */
-  get all(): (RoomRecord & { readonly isInFile: boolean })[] {
-    const { fixed, made } = this.#control.roomSpecs;
-    return [...fixed, ...made].map((room) => ({
+  async all(): Promise<(RoomRecord & { readonly isInFile: boolean })[]> {
+    const { fixed } = this.#control.roomSpecs;
+    return [...fixed, ...(await this.#control.roomSpecs.readMade())].map((room) => ({
       ...room,
       tcpPort: this.portOf(room.name),
       isInFile: fixed.includes(room),
     }));
+  }
+
+  serverOf(room: string): Server | undefined {
+    return this.#listeners.get(room)?.server;
   }
 
   portOf(room: string): number | undefined {
@@ -41,33 +52,35 @@ export class Rooms {
   async openPorts(): Promise<void> {
     const { roomSpecs, hub } = this.#control;
     for (const room of roomSpecs.fixed) await this.#movePort(room.name, room.tcpPort, "Change it in the rooms file.");
-    for (const { name, tcpPort } of roomSpecs.made) {
+    for (const { name, tcpPort } of await roomSpecs.readMade()) {
+      if (this.#isShared && tcpPort !== undefined)
+        hub.log.warn({ room: name }, `its port stays shut: ${NO_ROOM_PORTS.message}`);
+      if (this.#isShared) continue;
       await this.#movePort(name, tcpPort, "Change it with battleship admin room set.").catch((error) =>
         hub.log.warn({ room: name }, messageOf(error)),
       );
     }
   }
 
-  set(room: RoomRecord): Promise<Result<RoomRecord, "conflict">> {
+  set(room: RoomRecord): Promise<Result<RoomRecord, "bad-request" | "conflict" | "no-owner">> {
     const { roomSpecs } = this.#control;
     return this.#oneAtATime(async () => {
+      if (this.#isShared && room.tcpPort !== undefined) return NO_ROOM_PORTS;
       const refusal = roomSpecs.checkChange(room.name) ?? (await this.#tryPort(room));
       if (refusal) return refusal;
       // A port that the system picked is kept, so that it is the same after a restart.
       const kept = { ...room, tcpPort: this.portOf(room.name) };
-      await roomSpecs.change(room.name, kept);
-      return accept(kept);
+      return (await roomSpecs.change(room.name, kept)) ?? accept(kept);
     });
   }
 
-  remove(name: string): Promise<Refusal<"conflict" | "not-found"> | undefined> {
+  remove(name: string): Promise<Refusal<"conflict" | "not-found" | "no-owner"> | undefined> {
     const { roomSpecs } = this.#control;
     return this.#oneAtATime(async () => {
-      const isMade = roomSpecs.made.some((room) => room.name === name);
+      const isMade = (await roomSpecs.readMade()).some((room) => room.name === name);
       if (!isMade) return roomSpecs.checkChange(name) ?? refuse("not-found", "no room of that name has been set");
       await this.#movePort(name, undefined, "");
-      await roomSpecs.change(name, undefined);
-      return undefined;
+      return roomSpecs.change(name, undefined);
     });
   }
 

@@ -1,6 +1,6 @@
 import type { PortRange } from "@battleship/http";
 import type { Limits, RoomRecord } from "@battleship/hub";
-import type { SiteOptions } from "@battleship/sockets";
+import type { Endpoint, SiteOptions } from "@battleship/sockets";
 
 export interface Settings extends SiteOptions {
   readonly host: string;
@@ -10,6 +10,8 @@ export interface Settings extends SiteOptions {
   readonly tcpPort: number;
   readonly httpPort: number;
   readonly data: string;
+  /** Makes it one of the gateways whose journal is in this database. The others reach it at `advertised`. */
+  readonly site?: { readonly url: string; readonly advertised: Endpoint } | undefined;
   readonly password: string;
   /** Without one, a token is made once and kept in the data folder. */
   readonly adminToken?: string | undefined;

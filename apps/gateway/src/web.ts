@@ -1,6 +1,6 @@
 import type { Server } from "node:http";
 import { STRATEGY_NAMES } from "@battleship/bots";
-import { refuse } from "@battleship/core";
+import { CLASSIC, refuse } from "@battleship/core";
 import { Feed } from "@battleship/feed";
 import {
   addSeatRoutes,
@@ -15,7 +15,7 @@ import {
   validate,
 } from "@battleship/http";
 import { errorAnswer, jsonAnswer, TOO_MANY_CONNECTIONS } from "@battleship/http/wire";
-import { PUBLIC_ROOM } from "@battleship/hub";
+import { type Journal, PUBLIC_ROOM } from "@battleship/hub";
 import compression from "compression";
 import cors from "cors";
 import express from "express";
@@ -24,11 +24,13 @@ import { addAdminRoutes, type Controls } from "./api/admin.ts";
 import { addMatchRoutes, roomQuerySchema } from "./api/matches.ts";
 import { describeApi } from "./api/openapi.ts";
 import { addTournamentRoutes } from "./api/tournaments.ts";
+import type { Sharing } from "./home.ts";
 
 const HINT = "For a client that cannot be changed, `battleship join` opens a port that takes what it sends.";
 const IDLE_MARGIN_MS = 60_000;
 const MOST_IDLE_MS = 86_400_000;
 const STUCK = refuse("journal-stuck", "the journal is not taking commits; another program may have it locked");
+const NO_DATABASE = refuse("no-database", "this gateway cannot reach the database just now");
 const DRAINING = refuse("stopping", "the gateway is draining, and will exit when that cuts no match short");
 /** What pages of other sites may read, if `--allow-origin` names them. */
 const WATCHING = /^\/api\/(matches(\/[^/]+(\/events)?)?|room|tournaments\/[^/]+(\/(cross-table|results))?)\/?$/;
@@ -39,11 +41,13 @@ export interface WebOptions {
   readonly registry: Registry;
   readonly pageFolder: string | undefined;
   readonly controls: Controls;
+  readonly journal: Journal;
+  readonly sharing: Sharing | undefined;
   readonly tcpPort: number;
 }
 
 /** All that the HTTP port serves: seats, the API, metrics, the page and the feed. */
-export function makeWeb({ context, seats, registry, pageFolder, controls, tcpPort }: WebOptions): {
+export function makeWeb({ context, seats, registry, pageFolder, controls, journal, sharing, tcpPort }: WebOptions): {
   server: Server;
   feed: Feed;
 } {
@@ -53,10 +57,12 @@ export function makeWeb({ context, seats, registry, pageFolder, controls, tcpPor
   const { reply, deny, inTurn } = makeAnswering(context);
   const app = makeApp();
 
+  if (sharing) app.use(sharing.routeRequests(context));
   // Shots are most of the traffic, so their routes come first.
   addSeatRoutes(app, context, seats);
   app.get("/healthz", (_request, response) => {
-    const trouble = (control.isStuck() && STUCK) || (control.isDraining() && DRAINING);
+    const trouble =
+      (!journal.isCurrent() && NO_DATABASE) || (control.isStuck() && STUCK) || (control.isDraining() && DRAINING);
     reply(response, trouble ? errorAnswer(trouble) : jsonAnswer(200, { status: "ok" }));
   });
   const allowWatching = cors({ methods: "GET", origin: (origin, decide) => decide(null, site.allowsOrigin(origin)) });
@@ -65,13 +71,14 @@ export function makeWeb({ context, seats, registry, pageFolder, controls, tcpPor
   addTournamentRoutes(app, context);
   addAdminRoutes(app, context, controls);
   app.use(inTurn);
-  app.get("/api/room", (request, response) => {
+  app.get("/api/room", async (request, response) => {
     const query = validate(roomQuerySchema, request.query);
     if (!query.ok) return deny(request, response, query);
     const { room } = query.value;
     const ownPort = room === PUBLIC_ROOM ? tcpPort : rooms.portOf(room);
     const port = { tcpPort: ownPort ?? tcpPort, isOwnPort: ownPort !== undefined };
-    reply(response, jsonAnswer(200, { rules: hub.rulesOf(room), ...port, strategies: STRATEGY_NAMES }));
+    const { rules = CLASSIC } = (await rooms.all()).find(({ name }) => name === room) ?? {};
+    reply(response, jsonAnswer(200, { rules, ...port, strategies: STRATEGY_NAMES }));
   });
   app.get("/api/openapi.json", (_request, response) => reply(response, jsonAnswer(200, describeApi())));
   app.get("/metrics", async (_request, response) => {
@@ -93,7 +100,13 @@ export function makeWeb({ context, seats, registry, pageFolder, controls, tcpPor
   const server = makeHttpServer(app, { requestMs: hub.limits.helloMs, idleMs, hint: HINT, queue });
   server.on("upgrade", (request, socket, head) => {
     connections.rename(request.socket, "feed");
-    feed.upgrade(request, socket, head).catch((err) => hub.log.error({ err }, "a spectator could not be served"));
+    const serve = async (): Promise<void> => {
+      if (!sharing || (await sharing.isFeedHere(request, head))) await feed.upgrade(request, socket, head);
+    };
+    serve().catch((err) => {
+      hub.log.error({ err }, "a spectator could not be served");
+      socket.destroy();
+    });
   });
   connections.guard(server, { protocol: "http", refusal: TOO_MANY_CONNECTIONS });
   return { server, feed };

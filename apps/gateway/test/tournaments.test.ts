@@ -170,6 +170,29 @@ async function restartOnFakeClocks(gateway) {
   return advance;
 }
 
+test("a client with a fixed fleet that starts again after our restart is not taken to have resumed", async () => {
+  const t = await tournamentOf(["ada", "bob"]);
+  const ada = await t.player(t.codes.ada);
+  const bob = await t.enter("bob");
+  const { match } = await bob.paired;
+  ada.move(WATER[0]);
+  await bob.fire(WATER[0]);
+  (await (await t.restart("crash")).player(t.codes.ada)).move(WATER[0]);
+  expect(await t.ending(match)).toMatchObject({
+    reason: "aborted",
+    detail: expect.stringMatching(/ada could not resume/),
+  });
+});
+
+test("a class that fills its address's seats can still take its matches up again", async () => {
+  const t = await tournamentOf(["ada", "bob"], {
+    settings: { trustedProxies: ["loopback"], limits: { seatsAnAddress: 1 } },
+  });
+  const sit = (body) => t.http.post("/api/seats").set("X-Forwarded-For", "192.0.2.7").send(body);
+  for (const entry of [t.codes.ada, t.codes.ada]) await sit({ entry }).expect(201);
+  await sit({}).expect(429);
+});
+
 test("an entrant who dropped before the restart still forfeits", async () => {
   const t = await tournamentOf(["ada", "bob"]);
   const ada = await t.player(t.codes.ada);

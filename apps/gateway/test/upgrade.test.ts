@@ -1,19 +1,12 @@
-// journal-1 holds the files of a gateway of release 0.1.0 that was killed, and what it had answered until then.
 import { hash } from "node:crypto";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { FLEET, KEY, rig, SHIPS, scratch, turn, WATER } from "./rig.ts";
+import { FORMAT_1, folderOfFormat1 } from "./journal-1.ts";
+import { FLEET, KEY, rig, SHIPS, turn, WATER } from "./rig.ts";
 
-const fixture = (name) => readFileSync(new URL(`journal-1/${name}`, import.meta.url));
-const { room, paths, matches, events } = JSON.parse(fixture("answered.json"));
+const { room, paths, matches, events } = FORMAT_1;
 
 test("a journal of format 1 opens whole, also a second time, and its live matches go on", async () => {
-  const data = scratch();
-  for (const name of ["journal.sqlite", "journal.sqlite-wal"])
-    writeFileSync(join(data, name), gunzipSync(fixture(`${name}.gz`)));
-  const gateway = await (await rig({ data })).restart("crash");
+  const gateway = await (await rig({ data: folderOfFormat1() })).restart("crash");
   const { http } = gateway;
 
   expect((await http.get("/api/matches").query({ room })).body.matches).toEqual(matches);

@@ -33,6 +33,16 @@ export interface AdminSeat extends Whereabouts {
   readonly match: string | null;
 }
 
+export interface SiteGateway {
+  /** Its inner port. */
+  readonly address: string;
+  readonly shards: number;
+  readonly draining: boolean;
+  /** If it is not, its matches are missing from the status. */
+  readonly reachable: boolean;
+  readonly isThis: boolean;
+}
+
 export interface AdminStatus {
   readonly draining: boolean;
   /** How many live matches a restart just now would cut short. */
@@ -42,4 +52,6 @@ export interface AdminStatus {
   readonly tournaments: readonly TournamentSummary[];
   /** Those that are live, in every room. */
   readonly matches: readonly (MatchSummary & Whereabouts)[];
+  /** Where several gateways are one site. `draining` and `atRisk` above are those of the one that `isThis`. */
+  readonly gateways?: readonly SiteGateway[] | undefined;
 }

@@ -13,20 +13,24 @@ const ECHO_MS = 1000;
  * gateway refuses a cell that has been fired on, and its refusal carries the result.
  */
 export function fire(url: string, cell: Cell, signal?: AbortSignal): Promise<Outcome> {
-  return persist(async (attempt) => {
-    try {
-      return outcomeOf(await sendShot(url, cell, attempt, signal));
-    } catch (error) {
-      if (!(error instanceof GatewayError)) throw error;
-      if (error.code === "no-opponent") return undefined;
-      if (!attempt.isRetry) throw error;
-      const earlier = parseResult(error.headers.get("Result") ?? "");
-      if (earlier) return earlier;
-      if (error.code !== "already-held") throw error;
-      await pause(ECHO_MS, signal);
-      return undefined;
-    }
-  }, signal);
+  return persist(
+    url,
+    async (attempt) => {
+      try {
+        return outcomeOf(await sendShot(url, cell, attempt, signal));
+      } catch (error) {
+        if (!(error instanceof GatewayError)) throw error;
+        if (error.code === "no-opponent") return undefined;
+        if (!attempt.isRetry) throw error;
+        const earlier = parseResult(error.headers.get("Result") ?? "");
+        if (earlier) return earlier;
+        if (error.code !== "already-held") throw error;
+        await pause(ECHO_MS, signal);
+        return undefined;
+      }
+    },
+    signal,
+  );
 }
 
 function outcomeOf(reply: string): Outcome {

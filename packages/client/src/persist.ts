@@ -1,4 +1,4 @@
-import { backoffMs, isTransient, NoAnswer } from "./request.ts";
+import { backoffMs, GatewayError, isTransient, NoAnswer, request } from "./request.ts";
 
 /** How long a seat waits for a gateway that has gone away. */
 const PATIENCE_MS = 60_000;
@@ -12,6 +12,7 @@ export interface Attempt {
 
 /** Repeats an attempt until it gives something, through outages that are shorter than our patience. */
 export async function persist<Value>(
+  seatUrl: string,
   attempt: (attempt: Attempt) => Promise<Value | undefined>,
   signal?: AbortSignal,
 ): Promise<Value> {
@@ -29,6 +30,7 @@ export async function persist<Value>(
     } catch (error) {
       signal?.throwIfAborted();
       if (error instanceof NoAnswer) waitedMs += error.waitedMs;
+      if (waitedMs > PATIENCE_MS && (await isWaitingForDatabase(seatUrl))) waitedMs = 0;
       if (!isTransient(error) || waitedMs > PATIENCE_MS) throw error;
       const ms = backoffMs(failures++);
       await pause(ms, signal);
@@ -36,6 +38,12 @@ export async function persist<Value>(
       isRetry = true;
     }
   }
+}
+
+/** Such a gateway is there and keeps the match, with its clock stopped, so giving up would be the only way to lose it. */
+function isWaitingForDatabase(seatUrl: string): Promise<boolean> {
+  const isAway = (error: unknown): boolean => error instanceof GatewayError && error.code === "no-database";
+  return request(new URL("../../healthz", seatUrl)).then(() => false, isAway);
 }
 
 /** Throws the signal's reason as soon as it is aborted. */

@@ -35,7 +35,7 @@ export function openSeat(ticket: SeatTicket): Seat {
     fire: (cell, signal) => fire(url, cell, signal),
     state: () => requestJson(urlAt(url, "state")),
     paired: async (onState, signal) =>
-      match && player ? { match, player } : persist(() => askIfPaired(url, onState, signal), signal),
+      match && player ? { match, player } : persist(url, () => askIfPaired(url, onState, signal), signal),
     say: async (text) => void (await request(urlAt(url, "chat"), { method: "POST", body: JSON.stringify({ text }) })),
     leave: async () => void (await request(new URL(url), { method: "DELETE" })),
   };

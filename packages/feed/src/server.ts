@@ -1,7 +1,7 @@
 import { type IncomingMessage, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
 import { accept, type Refusal, type Result, refuse } from "@battleship/core";
-import type { Hub, Redacted } from "@battleship/hub";
+import type { Hub } from "@battleship/hub";
 import { hangUp, type Network } from "@battleship/sockets";
 import { type WebSocket, WebSocketServer } from "ws";
 import { CLOSE } from "./close-codes.ts";
@@ -17,11 +17,19 @@ const STATUS = {
   "name-reserved": 400,
   "foreign-page": 403,
   "not-found": 404,
+  "no-owner": 503,
   internal: 500,
 };
 
 /** What a spectator asks for. */
-type Choice = { readonly room: string } | { readonly match: string; readonly after: number };
+interface Choice {
+  readonly room: string;
+  /** With none, it watches the whole room. */
+  readonly match?: string;
+  readonly after: number;
+  /** Whether more events can come, and so only from the gateway that holds the room. */
+  readonly isOpen: boolean;
+}
 
 /** The spectators' WebSocket endpoint. */
 export class Feed {
@@ -38,7 +46,12 @@ export class Feed {
       // A spectator's frames are then taken one a turn of the event loop, however many it sends.
       allowSynchronousEvents: false,
     });
-    hub.matches.redactions.subscribe((redacted) => this.#closeFeedsOf(redacted));
+    hub.matches.redactions.subscribe(({ match, room }) =>
+      this.#close((choice) => choice.room === room && (choice.match ?? match) === match, CLOSE.redacted, match),
+    );
+    hub.matches.handOvers.subscribe((isLeaving) =>
+      this.#close(({ room, isOpen }) => isOpen && isLeaving(room), CLOSE.stopping, "it goes on at another gateway"),
+    );
   }
 
   async upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
@@ -52,6 +65,8 @@ export class Feed {
       return refuse("internal", "the journal could not be read");
     });
     if (!choice.ok) return this.#turnAway(socket, choice);
+    const elsewhere = choice.value.isOpen && hub.checkHeld(choice.value.room);
+    if (elsewhere) return this.#turnAway(socket, elsewhere);
     // The first heartbeat shares a write with the opening, so no connection can go silent between the two.
     socket.cork();
     this.#server.handleUpgrade(request, socket, head, (webSocket) => {
@@ -61,7 +76,9 @@ export class Feed {
       const { value } = choice;
       this.#choices.set(webSocket, value);
       const watch =
-        "room" in value ? hub.matches.watchRoom(value.room) : hub.matches.watchMatch(value.match, value.after);
+        value.match === undefined
+          ? hub.matches.watchRoom(value.room)
+          : hub.matches.watchMatch(value.match, value.after);
       new Spectator(this.#services, watch, webSocket, socket, network.site.senderOf(request));
     });
     socket.uncork();
@@ -72,11 +89,11 @@ export class Feed {
     for (const webSocket of this.#server.clients) webSocket.close(CLOSE.stopping, "the gateway is stopping");
   }
 
-  #closeFeedsOf({ match, room }: Redacted): void {
+  #close(isMeant: (choice: Choice) => boolean, code: number, reason: string): void {
+    this.#services.batcher.deliver();
     for (const webSocket of this.#server.clients) {
       const choice = this.#choices.get(webSocket);
-      if (choice && ("room" in choice ? choice.room === room : choice.match === match))
-        webSocket.close(CLOSE.redacted, match);
+      if (choice && isMeant(choice)) webSocket.close(code, reason);
     }
   }
 
@@ -90,13 +107,14 @@ export class Feed {
     const [room, tournament, match, after] = ["room", "tournament", "match", "after"].map(asked);
     if (match === undefined) {
       if (after !== undefined) return refuse("bad-request", "after counts within one match, so it needs match");
-      const found = hub.findRoom({ room, tournament });
-      return found.ok ? accept({ room: found.value }) : found;
+      const found = await hub.findRoom({ room, tournament });
+      return found.ok ? accept({ room: found.value, after: 0, isOpen: true }) : found;
     }
     if ((room ?? tournament) !== undefined) return refuse("bad-request", "ask for a room or for a match, not both");
     if (!/^\d{1,15}$/.test(after ?? "0")) return refuse("bad-request", "after must be a whole number from 0");
-    if (!(await hub.matches.exists(match))) return refuse("not-found", "there is no match with that id");
-    return accept({ match, after: Number(after ?? 0) });
+    const found = await hub.matches.find(match);
+    if (!found) return refuse("not-found", "there is no match with that id");
+    return accept({ ...found, match, after: Number(after ?? 0) });
   }
 
   #turnAway(socket: Duplex, { code, message }: Refusal<keyof typeof STATUS>): void {

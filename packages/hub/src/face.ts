@@ -19,6 +19,7 @@ import type {
   Rules,
   Shot,
 } from "@battleship/core";
+import type { HoldUps } from "@battleship/sockets";
 import type { Logger } from "pino";
 import type { Observable } from "rxjs";
 import type { Batch, MatchQuery } from "./journal.ts";
@@ -34,6 +35,7 @@ export type EntryRefusal =
   | "disk-full"
   | "unknown-entry"
   | "nothing-owed"
+  | "no-owner"
   | "stopping";
 export type ChatRefusal = "ended" | "chat-rate" | "chat-allowance" | "address-budget" | "disk-full";
 export type ShotRefusal = Rejection | "already-held" | "no-opponent" | "withdrawn" | "stopping";
@@ -42,6 +44,8 @@ export type ForfeitReason = "resigned" | "disconnected" | "timeout" | "foul";
 export interface Hub {
   readonly limits: Limits;
   readonly log: Logger;
+  /** For an adapter's own clocks, which must not run out while the journal is away. */
+  readonly holdUps: HoldUps;
   readonly matches: Matches;
   readonly tournaments: Tournaments;
   /** Seats that no client has just asked for: recovered ones and house bots. Their adapter takes them up here. */
@@ -51,15 +55,17 @@ export interface Hub {
   findRoom(where: {
     readonly room?: string | undefined;
     readonly tournament?: string | undefined;
-  }): Result<string, "name-too-long" | "name-reserved" | "bad-request" | "not-found">;
+  }): Promise<Result<string, "name-too-long" | "name-reserved" | "bad-request" | "not-found">>;
+  /** Refuses a room that another gateway holds, or none. What is live can be seen only where it is held. */
+  checkHeld(room: string): Refusal<"no-owner"> | undefined;
   /** Gives a seat, which is paired once it is placed and present. */
   sit(request: SeatRequest): Result<Seat, EntryRefusal>;
   /** Gives a guest who will watch the next match that starts in the room. */
   observe(request: GuestRequest): Result<Guest, EntryRefusal>;
   /** The seat with this id, if it is in memory. */
   seat(id: string): Seat | undefined;
-  /** Reads a seat whose match is over from the journal. */
-  readFinishedSeat(id: string): Promise<SeatView | undefined>;
+  /** Reads a seat whose match is over from the journal. It refuses one that is in use at another gateway. */
+  readFinishedSeat(id: string): Promise<Result<SeatView | undefined, "no-owner">>;
   /** Gives up a seat by its id, in memory or not. */
   forgetSeat(id: string): Promise<void>;
   /** Adapters report here what they turn down, for the metrics. */
@@ -98,6 +104,8 @@ export interface Occupant {
   overheard?(lines: readonly ChatLine[]): void;
   /** The seat has been taken away. */
   dismissed?(cause: string): void;
+  /** The room has gone to another gateway, where the seat is as after a restart. */
+  moved?(): void;
 }
 
 /** A guest's place at one match. */
@@ -138,6 +146,8 @@ export interface Seat extends Guest {
   /** Whether it has had an opponent. It says nothing of how the match stands. */
   readonly hasMatch: boolean;
   readonly isHolding: boolean;
+  /** Whether its player would most likely not come back to a match after losing its connection. */
+  readonly isAtRisk: boolean;
   /**
    * With null, the player keeps the fleet, and the adapter answers each `aimed` event with `report`.
    * An entrant's seat may now take over that entrant's live match, and is then `seated` with a past.
@@ -220,10 +230,13 @@ export interface Redacted {
 export interface Matches {
   /** Whoever has shown events of such a match should read them again. */
   readonly redactions: Observable<Redacted>;
+  /** Tells which rooms have just gone to another gateway. Nothing more of them comes here. */
+  readonly handOvers: Observable<(room: string) => boolean>;
   /** `next` is the cursor of the following page, if there is one. */
   list(query: MatchQuery): Promise<Result<{ matches: MatchSummary[]; next: string | null }, "bad-request">>;
-  exists(id: string): Promise<boolean>;
-  summary(id: string): Promise<MatchSummary | undefined>;
+  /** Where a match is, and whether it can still get events. */
+  find(id: string): Promise<{ readonly room: string; readonly isOpen: boolean } | undefined>;
+  summary(id: string): Promise<Result<MatchSummary, "no-owner"> | undefined>;
   fleets(id: string): Promise<Pair<Fleet | null> | undefined>;
   /** For a match that does not exist, it gives no events. */
   watchMatch(id: string, after: number): Watch;

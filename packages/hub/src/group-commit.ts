@@ -153,13 +153,14 @@ export class GroupCommit {
     const group = this.#group;
     this.#group = new Group();
     this.#state = "committing";
-    if (group.hasChanges) {
+    if (group.hasChanges || !this.#journal.isCurrent()) {
       this.#since = performance.now();
       this.#isInFlight = true;
       try {
         await this.#journal.commit(group.changes());
       } catch (error) {
         this.#state = "closed";
+        this.#isInFlight = false;
         return this.#fail(error);
       }
       const seconds = this.#inFlightMs / 1000;

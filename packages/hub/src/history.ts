@@ -1,6 +1,8 @@
-import { foldEvent, type MatchView } from "@battleship/core";
+import { accept, foldEvent, type MatchView, type Result } from "@battleship/core";
 import type { SeatView, Span } from "./face.ts";
 import type { Batch, Journal } from "./journal.ts";
+import type { Services } from "./services.ts";
+import { NOT_HERE } from "./shards.ts";
 
 export async function firstPage(journal: Journal, { match, after, until }: Span): Promise<Batch> {
   return after < until ? (await journal.events(match, after)).filter(({ seq }) => seq <= until) : [];
@@ -26,10 +28,16 @@ export async function readView(journal: Journal, match: string): Promise<MatchVi
   return view;
 }
 
-export async function readFinishedSeat(journal: Journal, id: string): Promise<SeatView | undefined> {
+export async function readFinishedSeat(
+  { journal, commits }: Services,
+  id: string,
+): Promise<Result<SeatView | undefined, "no-owner">> {
+  // A seat that has just been given up must be gone from the journal too.
+  await commits.whenDurable(undefined);
   const record = await journal.seat(id);
-  if (record?.match === undefined || !record.player) return undefined;
-  const { name, protocol, notes, fleet, player } = record;
-  const view = await readView(journal, record.match);
-  return view.ended && { name, protocol, notes, fleet, isHolding: false, match: { view, player } };
+  if (!record) return accept(undefined);
+  const { name, protocol, notes, fleet, player, match } = record;
+  const view = match === undefined ? undefined : await readView(journal, match);
+  if (!view?.ended || !player) return NOT_HERE;
+  return accept({ name, protocol, notes, fleet, isHolding: false, match: { view, player } });
 }

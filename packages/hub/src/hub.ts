@@ -1,15 +1,16 @@
-import { accept, type Protocol, type Refusal, type Result, randomFleet, refuse } from "@battleship/core";
+import { accept, type Protocol, randomFleet, refuse } from "@battleship/core";
 import type { Entrant } from "@battleship/tournament";
 import type { Logger } from "pino";
 import { type Observable, Subject } from "rxjs";
-import type { EntryRefusal, GuestRequest, Hub, Redacted, Seat, SeatRequest } from "./face.ts";
+import { type AdmissionHost, makeAdmission } from "./admission.ts";
+import type { Hub, Redacted, Seat } from "./face.ts";
 import { type Commit, GroupCommit } from "./group-commit.ts";
+import { costsOfMoving, type HandOverHost, handOver, type MoveCost } from "./hand-over.ts";
 import { readFinishedSeat } from "./history.ts";
 import type { Journal } from "./journal.ts";
 import type { Limits } from "./limits.ts";
 import { readMatches } from "./matches.ts";
-import { checkLength, checkName, checkRoomName, checkStrategy } from "./names.ts";
-import { Observer } from "./observer.ts";
+import { checkRoomName } from "./names.ts";
 import { makeOperator, type Operator, type OperatorHost } from "./operator.ts";
 import { botPairing } from "./pairing.ts";
 import { Quotas } from "./quotas.ts";
@@ -19,12 +20,12 @@ import { RoomSpecs } from "./room-specs.ts";
 import { RoomSeat } from "./seat.ts";
 import type { InRoom, Phase } from "./seat-phase.ts";
 import { makeSecret, secretRandom } from "./secrets.ts";
-import { type Entry, TournamentDirectory } from "./tournaments/directory.ts";
+import type { Services } from "./services.ts";
+import { ALL_SHARDS, Holdings, shardOf } from "./shards.ts";
+import { TournamentDirectory } from "./tournaments/directory.ts";
 import type { ScheduleHost } from "./tournaments/schedule-pairing.ts";
 
-const DRAINING = refuse("stopping", "the gateway is about to restart and starts no more matches; try again shortly");
-
-export interface HubOptions {
+export interface HubOptions extends Pick<Services, "excuse"> {
   readonly journal: Journal;
   readonly limits: Limits;
   readonly log: Logger;
@@ -32,6 +33,8 @@ export interface HubOptions {
   readonly rooms: readonly RoomSpec[];
   /** What `vs` may name. */
   readonly strategies: readonly string[];
+  /** Whether other hubs use the same journal. This one then holds no shard until it recovers it. */
+  readonly isShared?: boolean;
 }
 
 /** What is in memory just now. It is for the operator's eyes, and may be ahead of the journal. */
@@ -54,10 +57,17 @@ export interface HubControl {
   isStuck(): boolean;
   census(): Census;
   /**
-   * Brings back the tournaments, live matches and seats of these rooms, or of all. None of them may have been played in
-   * since this hub began, and the adapters must already be listening to `unclaimedSeats`.
+   * Brings back the tournaments, live matches and seats of these shards, or of all. Nothing of theirs may be in memory,
+   * and the adapters must already be listening to `unclaimedSeats`.
    */
-  recover(rooms?: readonly string[]): Promise<void>;
+  recover(shards?: readonly number[]): Promise<void>;
+  readonly holdings: Pick<Holdings, "has" | "size">;
+  /** For each shard that is in use. */
+  costsOfMoving(): Map<number, MoveCost>;
+  /** Lets go of these shards at once. Once it resolves, the journal has all of them and another hub may recover them. */
+  handOver(shards: readonly number[]): Promise<void>;
+  /** Has the journal confirm that this hub is current. Until it has, nothing is told and no player's clock runs out. */
+  confirm(): Promise<void>;
   /** From here on no match starts. */
   drain(): void;
   isDraining(): boolean;
@@ -68,24 +78,30 @@ export interface HubControl {
 }
 
 /** Where the protocols meet: it gives out seats, pairs them at tables, and knows nothing of any wire. */
-export function openHub({ journal, limits, log, rooms, strategies }: HubOptions): HubControl {
+export function openHub({ journal, limits, log, rooms, strategies, isShared, excuse }: HubOptions): HubControl {
   const commits = new GroupCommit(journal, (err) => log.error({ err }, "an answer failed"));
   const unclaimed = new Subject<Seat>();
   const refusals = new Subject<{ protocol: string; code: string }>();
   const seats = new Set<RoomSeat>();
   const seatsById = new Map<string, RoomSeat>();
+  const holdings = new Holdings();
+  if (!isShared) holdings.add(ALL_SHARDS);
   let arrivals = 0;
 
-  const host: RecoveryHost & ScheduleHost & OperatorHost & { isDraining: boolean } = {
+  const host: RecoveryHost & ScheduleHost & OperatorHost & HandOverHost & AdmissionHost & { isDraining: boolean } = {
     journal,
     limits,
     strategies,
     commits,
     quotas: new Quotas(limits, journal),
     isDraining: false,
+    excuse,
+    holdings,
+    handOvers: new Subject<(room: string) => boolean>(),
     tables: new Map(),
     rooms: new Map(),
     seats,
+    seatsById,
     redactions: new Subject<Redacted>(),
     openRoom,
     waitIn,
@@ -129,68 +145,24 @@ export function openHub({ journal, limits, log, rooms, strategies }: HubOptions)
     return bot;
   }
 
-  /** The entry that a guest comes with, if it comes with one. */
-  function entryOf({ entry, name }: GuestRequest): Result<Entry, "unknown-entry"> | undefined {
-    return entry !== undefined || tournaments.isCode(name) ? tournaments.findEntry(entry ?? name) : undefined;
-  }
-
-  function checkGuest({ name, room }: GuestRequest): Refusal<EntryRefusal> | undefined {
-    return checkName(name, limits) ?? checkRoomName(room, limits);
-  }
-
-  function sitInRoom(request: SeatRequest): Result<Seat, EntryRefusal> {
-    const { vs, group = "", id = "" } = request;
-    const badBot = vs === undefined ? undefined : checkStrategy("vs", vs, strategies);
-    const refusal =
-      badBot ?? checkGuest(request) ?? checkLength("group", group, limits) ?? (host.isDraining && DRAINING);
-    if (refusal) return refusal;
-    seatsById.get(id)?.dismiss("another connection came with the same key");
-    return giveSeat(request);
-  }
-
-  function sitAsEntrant({ director, entrant }: Entry, request: SeatRequest): Result<Seat, EntryRefusal> {
-    const { id = makeSecret(), address, protocol, told, notes } = request;
-    const { name, number } = entrant;
-    const wantsNewMatch = director.pairing.presenceOf(entrant) !== "playing";
-    const refusal = director.pairing.checkEntrant(entrant) ?? (host.isDraining && wantsNewMatch && DRAINING);
-    return refusal || giveSeat({ id, room: director.room.name, name, address, protocol, told, notes }, number);
-  }
-
-  function giveSeat(request: SeatRequest, entrant?: number): Result<Seat, EntryRefusal> {
-    const overQuota = host.quotas.checkSeat(request.address);
-    if (overQuota) return overQuota;
-    const place = waitIn(request.room, request.vs);
-    const origin = { ...request, room: place.room.name, rules: place.room.rules, entrant };
-    return accept(new RoomSeat(host, origin, { name: "placing", ...place }));
-  }
-
   const hub: Hub = {
     limits,
     log,
-    matches: readMatches(host, openRoom, host.redactions),
+    holdUps: commits,
+    matches: readMatches(host),
     tournaments,
     unclaimedSeats: unclaimed.asObservable(),
     rulesOf: (room) => roomSpecs.of(room).rules,
-    findRoom({ room = PUBLIC_ROOM, tournament }) {
+    checkHeld: (room) => holdings.check(room),
+    async findRoom({ room = PUBLIC_ROOM, tournament }) {
       if (tournament === undefined) return checkRoomName(room, limits) ?? accept(room);
       return room === PUBLIC_ROOM
         ? tournaments.roomOf(tournament)
         : refuse("bad-request", "ask for a room or for a tournament, not both");
     },
-    sit(request) {
-      const entry = entryOf(request);
-      if (!entry) return sitInRoom(request);
-      return entry.ok ? sitAsEntrant(entry.value, request) : entry;
-    },
-    observe(request) {
-      const entry = entryOf(request);
-      if (!entry) return checkGuest(request) ?? accept(new Observer(openRoom(request.room), request));
-      if (!entry.ok) return entry;
-      const { director, entrant } = entry.value;
-      return accept(new Observer(openRoom(director.room.name), { ...request, name: entrant.name }));
-    },
+    ...makeAdmission(host, tournaments),
     seat: (id) => seatsById.get(id),
-    readFinishedSeat: (id) => readFinishedSeat(journal, id),
+    readFinishedSeat: (id) => readFinishedSeat(host, id),
     forgetSeat(id) {
       seatsById.get(id)?.dismiss("the seat was given up");
       commits.addSeat({ state: "gone", id });
@@ -212,10 +184,12 @@ export function openHub({ journal, limits, log, rooms, strategies }: HubOptions)
       liveMatches: [...host.tables.values()].filter(({ view }) => !view.ended).length,
       rooms: host.rooms.size,
     }),
-    async recover(names) {
-      await roomSpecs.recover();
-      const directors = await tournaments.recover(names);
-      for (const seat of restore(host, await readSaved(journal, names))) {
+    async recover(shards = ALL_SHARDS) {
+      await roomSpecs.recover(new Set(shards));
+      const directors = await tournaments.recover(new Set(shards));
+      const saved = await readSaved(journal, shards);
+      holdings.add(shards);
+      for (const seat of restore(host, saved)) {
         const hadMatch = seat.hasMatch;
         unclaimed.next(seat);
         if (hadMatch) seat.showMatch();
@@ -223,6 +197,17 @@ export function openHub({ journal, limits, log, rooms, strategies }: HubOptions)
       for (const { pairing } of directors) pairing.review();
       await commits.whenDurable(undefined);
     },
+    holdings,
+    costsOfMoving: () => costsOfMoving(host),
+    handOver(shards) {
+      const leaving = new Set(shards);
+      const isLeaving = (room: string): boolean => leaving.has(shardOf(room));
+      holdings.remove(shards);
+      handOver(host, isLeaving);
+      tournaments.handOver(isLeaving);
+      return commits.whenDurable(undefined);
+    },
+    confirm: () => commits.whenDurable(undefined),
     drain() {
       host.isDraining = true;
     },

@@ -13,6 +13,7 @@ export type {
   Span,
   Watch,
 } from "./face.ts";
+export { MOVE_COSTS, type MoveCost } from "./hand-over.ts";
 export { type HubControl, openHub } from "./hub.ts";
 export type {
   Batch,
@@ -22,11 +23,14 @@ export type {
   MatchQuery,
   MatchRecord,
   RoomRecord,
+  SeatChange,
   SeatRecord,
   Unfinished,
 } from "./journal.ts";
 export { DEFAULT_LIMITS, type Limits } from "./limits.ts";
+export { roomThatCreates, tournamentRoom } from "./names.ts";
 export { PUBLIC_ROOM } from "./room.ts";
 export { CHAT_CLOSED } from "./room-guest.ts";
 export { hashSecret, isSameSecret, makeSecret, secretRandom } from "./secrets.ts";
+export { ALL_SHARDS, NOT_HERE, SHARDS, shardOf } from "./shards.ts";
 export type { TournamentViews } from "./tournaments/face.ts";

@@ -75,7 +75,7 @@ export interface MatchQuery {
   readonly cursor?: string | undefined;
 }
 
-/** The live matches and the active seats of some rooms, oldest first. */
+/** The live matches and the active seats of some shards, oldest first. */
 export interface Unfinished {
   readonly matches: readonly MatchRecord[];
   readonly seats: readonly SeatRecord[];
@@ -87,8 +87,9 @@ export interface Journal {
   commit(changes: Changes): Promise<void>;
   /** Whether the space that is left should be kept for the matches in play. */
   isNearlyFull(): boolean;
-  /** Without `rooms`, of every room. */
-  unfinished(rooms?: readonly string[]): Promise<Unfinished>;
+  /** Whether no other hub can have written since the last commit. If one may have, the hub commits before it tells anything. */
+  isCurrent(): boolean;
+  unfinished(shards: readonly number[]): Promise<Unfinished>;
   match(id: string): Promise<MatchRecord | undefined>;
   seat(id: string): Promise<SeatRecord | undefined>;
   /** Newest first. */
@@ -98,10 +99,13 @@ export interface Journal {
    * a shot from the ending that it brought.
    */
   events(match: string, after: number): Promise<Batch>;
+  /** Deletes up to `limit` matches that ended before a time, with their seats, and says how many went. */
+  prune(endedBefore: number, limit: number): Promise<number>;
   /** The rooms that were made while a gateway ran. */
   rooms(): Promise<RoomRecord[]>;
   /** Oldest first. */
   tournaments(): Promise<TournamentSummary[]>;
+  tournament(id: string): Promise<TournamentSummary | undefined>;
   /** All of them, a page at a time. */
   tournamentEvents(id: string): AsyncIterable<readonly TournamentEvent[]>;
   /** The id of the tournament that once issued the code with this hash. */

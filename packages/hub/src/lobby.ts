@@ -8,6 +8,7 @@ import type { Table } from "./table.ts";
 /** Someone who waits in a room. */
 export interface Waiter {
   readonly occupant: Occupant;
+  handOver(): void;
   /** An observer has this, and is taken along to the next match that starts. */
   watch?(table: Table): void;
 }
@@ -27,6 +28,10 @@ export class Lobby<Seat extends Candidate> {
 
   get isEmpty(): boolean {
     return this.#waiters.size === 0;
+  }
+
+  get observers(): Waiter[] {
+    return [...this.#waiters].filter(({ watch }) => watch);
   }
 
   add(waiter: Waiter): void {

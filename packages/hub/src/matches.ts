@@ -1,15 +1,20 @@
 import { accept, type MatchSummary, refuse, summarize } from "@battleship/core";
-import { EMPTY, filter, map, type Observable } from "rxjs";
-import type { Matches, Redacted } from "./face.ts";
+import { EMPTY, filter, map } from "rxjs";
+import type { Matches } from "./face.ts";
 import { firstPage, pagesOf } from "./history.ts";
 import type { Room, RoomHost } from "./room.ts";
 
+export interface MatchesHost extends RoomHost, Pick<Matches, "redactions" | "handOvers"> {
+  openRoom(name: string): Room;
+}
+
+/** Leaves room for clocks that differ between gateways. */
+const CLOCK_MARGIN_MS = 5000;
+
 /** Reads matches for spectators and the API, from the tables in play and from the journal. */
-export function readMatches(
-  { journal, commits, tables }: RoomHost,
-  openRoom: (name: string) => Room,
-  redactions: Observable<Redacted>,
-): Matches {
+export function readMatches(host: MatchesHost): Matches {
+  const { journal, commits, tables, limits, redactions, handOvers } = host;
+
   /** The journal has a live match's summary only as it was at the start. */
   function upToDate(stored: MatchSummary): MatchSummary {
     const view = tables.get(stored.id)?.view;
@@ -18,6 +23,7 @@ export function readMatches(
 
   return {
     redactions,
+    handOvers,
 
     async list(query) {
       const { room, status, limit, cursor } = query;
@@ -31,11 +37,18 @@ export function readMatches(
       return commits.whenDurable(accept({ matches, next }));
     },
 
-    exists: async (id) => (await journal.match(id)) !== undefined,
+    async find(id) {
+      const record = await journal.match(id);
+      const closedAt = (record?.summary.endedAt ?? Number.POSITIVE_INFINITY) + limits.afterglowMs + CLOCK_MARGIN_MS;
+      return record && { room: record.room, isOpen: Date.now() < closedAt };
+    },
 
     async summary(id) {
       const record = await journal.match(id);
-      return record && (tables.has(id) ? commits.whenDurable(upToDate(record.summary)) : record.summary);
+      if (record && tables.has(id)) return commits.whenDurable(accept(upToDate(record.summary)));
+      return (
+        record && ((record.summary.status === "live" && host.holdings.check(record.room)) || accept(record.summary))
+      );
     },
 
     fleets: async (id) => (await journal.match(id))?.fleets,
@@ -52,7 +65,7 @@ export function readMatches(
       return { past, live };
     },
 
-    watchRoom: (name) => openRoom(name).watch(),
+    watchRoom: (name) => host.openRoom(name).watch(),
     firstPage: (span) => firstPage(journal, span),
     pages: (span) => pagesOf(journal, span),
   };

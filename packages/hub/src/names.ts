@@ -1,4 +1,5 @@
 import { GATEWAY_NAME, type Refusal, refuse } from "@battleship/core";
+import { nameKey } from "@battleship/tournament";
 import type { Limits } from "./limits.ts";
 
 /** A name's letters and digits, without what does not make it look like another: case, width, accents and spacing. */
@@ -33,6 +34,11 @@ const TOURNAMENT_MARK = "\0";
 
 export function tournamentRoom(id: string): string {
   return TOURNAMENT_MARK + id;
+}
+
+/** The gateway that holds this room creates every tournament of this name, so that two cannot do so at once. */
+export function roomThatCreates(tournamentName: string): string {
+  return TOURNAMENT_MARK + nameKey(tournamentName);
 }
 
 export function checkRoomName(room: string, limits: Limits): Refusal<"name-too-long" | "name-reserved"> | undefined {

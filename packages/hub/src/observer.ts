@@ -17,7 +17,13 @@ export class Observer extends RoomGuest implements Guest, Waiter {
 
   watch(table: Table): void {
     this.#moveTo(table);
+    table.observerAllowances ??= new ObserverAllowances(this.host.limits);
     this.notify((occupant) => occupant.seated?.(table.seatingOf(undefined)));
+  }
+
+  handOver(): void {
+    this.#moveTo(undefined);
+    this.notify((occupant) => occupant.moved?.());
   }
 
   async leave(): Promise<void> {

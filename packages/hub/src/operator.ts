@@ -36,7 +36,7 @@ export interface SeatLine extends Whereabouts {
   readonly match: string | null;
 }
 
-type Outcome = Promise<Refusal<"not-found" | "ended" | "bad-request"> | undefined>;
+type Outcome = Promise<Refusal<"not-found" | "ended" | "bad-request" | "no-owner"> | undefined>;
 
 /** What the holder of the admin token can see and do. Each act resolves once it is on disk. */
 export interface Operator {
@@ -58,12 +58,12 @@ export interface OperatorHost extends RoomHost {
 const NO_SUCH_MATCH = refuse("not-found", "there is no match with that id");
 
 export function makeOperator(host: OperatorHost, tournaments: TournamentDirectory): Operator {
-  const { journal, commits, tables, seats } = host;
-  // A handle that was listed before a restart must not name somebody else after it.
+  const { journal, commits, tables, seats, holdings } = host;
+  // A handle that was listed before a restart, or by another gateway, must not name somebody else here.
   const prefix = makeSecret()
     .replaceAll(/[^a-z]/g, "")
-    .padEnd(3, "s")
-    .slice(0, 3);
+    .padEnd(4, "s")
+    .slice(0, 4);
   const handleOf = (seat: RoomSeat): string => `${prefix}${seat.arrival}`;
   const unfinishedSeats = (): RoomSeat[] => [...seats].filter((seat) => seat.isInPlay || !seat.hasMatch);
 
@@ -91,7 +91,9 @@ export function makeOperator(host: OperatorHost, tournaments: TournamentDirector
     },
 
     async end(match, winner) {
-      if (!(await journal.match(match))) return NO_SUCH_MATCH;
+      const record = await journal.match(match);
+      const refusal = record ? holdings.check(record.room) : NO_SUCH_MATCH;
+      if (refusal) return refusal;
       const table = tables.get(match);
       if (!table || table.view.ended) return commits.whenDurable(refuse("ended", "that match is already over"));
       if (winner) table.run({ type: "end", winner, reason: "adjudicated", detail: "" });
@@ -114,6 +116,8 @@ export function makeOperator(host: OperatorHost, tournaments: TournamentDirector
       if (seq !== undefined && !(await isChat(match, seq))) {
         return refuse("bad-request", `event ${seq} of that match is not a chat line`);
       }
+      const elsewhere = holdings.check(record.room);
+      if (elsewhere) return elsewhere;
       const table = tables.get(match);
       const redaction = { match, players: table?.players ?? record.summary.players, seq, player };
       table?.redact(redaction);

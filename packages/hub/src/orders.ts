@@ -8,6 +8,7 @@ import {
   mayFire,
   type Refusal,
   refuse,
+  shotsFired,
   targetOf,
 } from "@battleship/core";
 import { Deadline } from "@battleship/sockets";
@@ -61,8 +62,10 @@ export class Orders {
     const refusal = table.run({ type: "fire", player, cell: order.cell });
     if (!refusal) return;
     this.#flying = undefined;
-    if (order.ifBad === "waste") table.run({ type: "waste", player, cell: order.cell });
-    else this.#refuse(order, refusal, phase);
+    const hasStartedAgain = refusal.code === "repeated" && shotsFired(table.view) < (phase.doubtedUntil ?? 0);
+    if (order.ifBad === "refuse") this.#refuse(order, refusal, phase);
+    else if (hasStartedAgain) table.abortAsCutOff(player);
+    else table.run({ type: "waste", player, cell: order.cell });
   }
 
   /** Answers the orders that these events settle, if they do. */

@@ -42,11 +42,12 @@ export class Quotas {
     this.#journal = journal;
   }
 
-  checkSeat(address: string | undefined): Refusal<EntryRefusal> | undefined {
+  /** An entrant's seat replaces its earlier one, so it is let past the count of seats. */
+  checkSeat(address: string | undefined, isEntrant: boolean): Refusal<EntryRefusal> | undefined {
     if (this.#journal.isNearlyFull()) return DISK_FULL;
     const account = this.#playAccount(address);
     const { seatsAnAddress } = this.#limits;
-    if (account && account.seats >= seatsAnAddress) {
+    if (account && !isEntrant && account.seats >= seatsAnAddress) {
       return refuse("too-many-seats", `one address may hold ${seatsAnAddress} seats; give one up first`);
     }
     if (!account || account.play.left > 0) return undefined;

@@ -8,14 +8,14 @@ import type { InRoom } from "./seat-phase.ts";
 import { Table } from "./table.ts";
 import type { SchedulePairing } from "./tournaments/schedule-pairing.ts";
 
-/** What the journal has of some rooms. Reading it is the slow half of recovery, and changes nothing. */
+/** What the journal has of some shards. Reading it is the slow half of recovery, and changes nothing. */
 export interface Saved {
   readonly live: readonly (Match & { readonly room: string })[];
   readonly seats: readonly { readonly record: SeatRecord; readonly finished: MatchRecord | undefined }[];
 }
 
-export async function readSaved(journal: Journal, rooms: readonly string[] | undefined): Promise<Saved> {
-  const { matches, seats } = await journal.unfinished(rooms);
+export async function readSaved(journal: Journal, shards: readonly number[]): Promise<Saved> {
+  const { matches, seats } = await journal.unfinished(shards);
   const liveIds = new Set(matches.map(({ summary }) => summary.id));
   const finishedMatchOf = ({ match }: SeatRecord): Promise<MatchRecord | undefined> | undefined =>
     match === undefined || liveIds.has(match) ? undefined : journal.match(match);

@@ -1,6 +1,8 @@
 import { CLASSIC, type Refusal, refuse } from "@battleship/core";
+import type { RoomRecord } from "./journal.ts";
 import type { RoomHost, RoomSpec } from "./room.ts";
 import type { RoomSeat } from "./seat.ts";
+import { shardOf } from "./shards.ts";
 
 /** The rooms that are not plain classic ones: those that the gateway was started with, and those made since. */
 export class RoomSpecs {
@@ -17,26 +19,30 @@ export class RoomSpecs {
     return [...this.#fixed.values()];
   }
 
-  get made(): RoomSpec[] {
-    return [...this.#made.values()];
+  /** Of the whole site, as the journal has them. */
+  async readMade(): Promise<RoomRecord[]> {
+    return (await this.#host.journal.rooms()).filter(({ name }) => !this.#fixed.has(name));
   }
 
-  async recover(): Promise<void> {
-    for (const spec of await this.#host.journal.rooms())
-      if (!this.#fixed.has(spec.name)) this.#made.set(spec.name, spec);
+  async recover(shards: ReadonlySet<number>): Promise<void> {
+    const made = await this.readMade();
+    for (const name of this.#made.keys()) if (shards.has(shardOf(name))) this.#made.delete(name);
+    for (const spec of made) if (shards.has(shardOf(spec.name))) this.#made.set(spec.name, spec);
   }
 
   of(name: string): RoomSpec {
     return this.#fixed.get(name) ?? this.#made.get(name) ?? { name, rules: CLASSIC };
   }
 
-  checkChange(name: string): Refusal<"conflict"> | undefined {
-    if (!this.#fixed.has(name)) return undefined;
+  checkChange(name: string): Refusal<"conflict" | "no-owner"> | undefined {
+    if (!this.#fixed.has(name)) return this.#host.holdings.check(name);
     return refuse("conflict", "that room is in the rooms file, so it can be changed only there, with a restart");
   }
 
   /** With no spec, the room becomes a plain one. Matches in play go on as they began. */
-  change(name: string, spec: RoomSpec | undefined): Promise<void> {
+  async change(name: string, spec: RoomSpec | undefined): Promise<Refusal<"conflict" | "no-owner"> | undefined> {
+    const refusal = this.checkChange(name);
+    if (refusal) return refusal;
     const { rooms, seats, commits } = this.#host;
     const before = this.of(name);
     if (spec) this.#made.set(name, spec);

@@ -89,6 +89,22 @@ export class Room implements TableHost {
     this.#spec = spec;
   }
 
+  get hasObservers(): boolean {
+    return (
+      (this.#lobby?.observers.length ?? 0) > 0 || this.#tables.some(({ observerAllowances }) => observerAllowances)
+    );
+  }
+
+  /** Call it once the room's seats have been handed over. */
+  handOver(): void {
+    for (const observer of this.#lobby?.observers ?? []) observer.handOver();
+    for (const table of this.#tables) {
+      table.handOver();
+      this.services.tables.delete(table.view.id);
+    }
+    this.services.rooms.delete(this.name);
+  }
+
   leaveLobby(waiter: Waiter): void {
     this.#lobby?.remove(waiter);
     if (this.#lobby?.isEmpty) this.#lobby = undefined;
@@ -118,7 +134,7 @@ export class Room implements TableHost {
 
   removeTable(table: Table): void {
     this.#tables = this.#tables.filter((other) => other !== table);
-    this.services.tables.delete(table.view.id);
+    if (this.services.tables.get(table.view.id) === table) this.services.tables.delete(table.view.id);
     this.#closeIfEmpty();
   }
 
@@ -127,12 +143,12 @@ export class Room implements TableHost {
     if (!this.#events) return;
     if (this.#unrelayed) return void this.#unrelayed.push(batch);
     this.#unrelayed = [batch];
-    queueMicrotask(() => this.#flushRelay());
+    queueMicrotask(() => this.flushRelay());
   }
 
   /** The events so far of the live matches, and then everything new. */
   watch(): Watch {
-    this.#flushRelay();
+    this.flushRelay();
     const past: Span[] = [];
     // A match that is over is not shown, so neither is the chat that may still follow it.
     const over = new Set<string>();
@@ -151,7 +167,7 @@ export class Room implements TableHost {
     return { past, live };
   }
 
-  #flushRelay(): void {
+  flushRelay(): void {
     const batches = this.#unrelayed;
     this.#unrelayed = undefined;
     if (batches) this.#events?.next(batches.flat());

@@ -7,6 +7,7 @@
 // - A live match always has its seats. One is dismissed from it only when a new seat of the same entrant takes over.
 // - It ends in one of three ways: its adapter gives it up (`left`), it is taken away and its adapter is told
 //   (`dismissed`), or it moves to disk after its match (`retired`).
+// - Until then it can be `moved`: its room goes to another gateway, which recovers it from the journal.
 import type { Contestant, Pair, Player } from "@battleship/core";
 import type { Pairing } from "./pairing.ts";
 import type { Room, RoomPlayer } from "./room.ts";
@@ -26,6 +27,8 @@ export interface AtTable {
   readonly player: Player;
   /** Why an entrant is away, which decides whether not coming back is a loss. */
   readonly cause?: "dropped" | "restart" | undefined;
+  /** For an entrant who is back after our restart: until the match has this many shots, it is not sure to have resumed. */
+  readonly doubtedUntil?: number | undefined;
 }
 
 /** The table has left memory. This is all that is needed to find the match in the journal. */
@@ -38,7 +41,7 @@ export interface Finished {
 }
 
 export interface Released {
-  readonly name: "left" | "dismissed" | "retired";
+  readonly name: "left" | "dismissed" | "retired" | "moved";
 }
 
 export type Phase = InRoom | AtTable | Finished | Released;
@@ -53,10 +56,11 @@ const NEXT: Record<Phase["name"], readonly Phase["name"][]> = {
   left: [],
   dismissed: [],
   retired: [],
+  moved: [],
 };
 
 export function mayFollow(from: Phase, to: Phase["name"]): boolean {
-  return NEXT[from.name].includes(to);
+  return to === "moved" ? NEXT[from.name].length > 0 : NEXT[from.name].includes(to);
 }
 
 export function isInRoom(phase: Phase): phase is InRoom {

@@ -48,8 +48,12 @@ export function isTiedToConnection({ protocol }: Pick<Seat, "protocol">): boolea
   return protocol === "tcp";
 }
 
+/** A client with a fixed fleet looks as if it resumed when it has only started again. Its first shots show which. */
+const DOUBTED_SHOTS = 5;
+
 const GIVEN_UP = refuse("withdrawn", "the seat was given up, so the shot was not fired");
 const HUNG_UP = refuse("withdrawn", "the client hung up before its turn, so the shot was not fired");
+const MOVING = refuse("stopping", "the match is moving to another gateway; the shot was not fired, so send it again");
 const STOPPING = refuse("stopping", "the gateway is stopping; the shot was not fired, so send it again later");
 
 /** One player's place, from a room to a table to the journal. `seat-phase.ts` has the phases and what holds in them. */
@@ -159,8 +163,8 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, RoomPlayer, T
     if (this.#phase.name === "waiting" || this.hasMatch) this.#save();
   }
 
-  sitAt(table: Table, player: Player): void {
-    this.#enter({ name: "playing", table, player });
+  sitAt(table: Table, player: Player, doubtedUntil?: number): void {
+    this.#enter({ name: "playing", table, player, ...(doubtedUntil && { doubtedUntil }) });
     this.#orders.stopWaitingForOpponent();
     this.#allowance = undefined;
     table.seat(player, this);
@@ -174,8 +178,9 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, RoomPlayer, T
     if (!isInPlay(phase)) return;
     this.name = former.name;
     this.#fleet = former.#fleet;
+    const doubtedUntil = former.isCutOff ? shotsFired(phase.table.view) + 2 * DOUBTED_SHOTS : undefined;
     former.#takeAway(cause);
-    this.sitAt(phase.table, phase.player);
+    this.sitAt(phase.table, phase.player, doubtedUntil);
     this.#allowance = former.#allowance;
   }
 
@@ -249,8 +254,10 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, RoomPlayer, T
     }
     const { resumeMs } = this.host.limits;
     this.#orders.dropHeld(HUNG_UP, this.#phase);
-    this.#returnClock ??= new Deadline(resumeMs, () =>
-      this.leave("disconnected", `No return within ${resumeMs / 1000} s.`),
+    this.#returnClock ??= new Deadline(
+      resumeMs,
+      () => this.leave("disconnected", `No return within ${resumeMs / 1000} s.`),
+      this.host.commits,
     );
   }
 
@@ -300,6 +307,12 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, RoomPlayer, T
     this.#orders.dropHeld(STOPPING, this.#phase);
   }
 
+  handOver(): void {
+    this.#orders.dropHeld(MOVING, this.#phase);
+    this.notify((occupant) => occupant.moved?.());
+    this.#release("moved");
+  }
+
   protected get venue(): Venue | undefined {
     const phase = this.#phase;
     return isInRoom(phase) ? phase.room.lobby : isAtTable(phase) ? phase.table : undefined;
@@ -344,7 +357,7 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, RoomPlayer, T
     this.#orders.dropHeld(GIVEN_UP, this.#phase);
     this.#stopReturnClock();
     if (name === "retired") this.#save("retired");
-    else if (id !== undefined) this.host.commits.addSeat({ state: "gone", id });
+    else if (name !== "moved" && id !== undefined) this.host.commits.addSeat({ state: "gone", id });
     this.#enter({ name });
     this.host.unregister(this);
   }

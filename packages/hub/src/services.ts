@@ -2,6 +2,7 @@ import type { GroupCommit } from "./group-commit.ts";
 import type { Journal } from "./journal.ts";
 import type { Limits } from "./limits.ts";
 import type { Quotas } from "./quotas.ts";
+import type { Holdings } from "./shards.ts";
 
 /** What the rooms, tables and guests of one hub share. */
 export interface Services {
@@ -12,5 +13,8 @@ export interface Services {
   readonly isDraining: boolean;
   readonly journal: Journal;
   readonly commits: GroupCommit;
+  /** Asked when a turn runs out: whether trouble at another gateway may be why. A single gateway gives nothing. */
+  excuse?(): Promise<boolean> | undefined;
+  readonly holdings: Holdings;
   readonly quotas: Quotas;
 }

@@ -69,8 +69,7 @@ export class Table implements Match, EventSource {
   /** Times the turn, and after the end the chat. */
   #clock: Deadline;
   readonly #turnMs: number;
-  #turnBegan = Math.round(performance.now());
-  #heldUpBefore: number;
+  #turnBegan: number;
   #isClosed = false;
 
   constructor(room: TableHost, { view, fleets }: Match, published: number) {
@@ -79,9 +78,9 @@ export class Table implements Match, EventSource {
     this.fleets = fleets;
     this.#published = published;
     this.#lastPlayed = view.seq;
-    this.#heldUpBefore = room.services.commits.heldUpMs;
     this.#turnMs = room.turnMs;
-    this.#clock = new Deadline(this.#turnMs, () => this.#timeOut());
+    this.#turnBegan = this.#playTime;
+    this.#clock = new Deadline(this.#turnMs, () => this.#timeOut(), room.services.commits);
   }
 
   get players(): Pair<Contestant> {
@@ -123,8 +122,8 @@ export class Table implements Match, EventSource {
 
   get clock(): TurnClock {
     const turnMs = this.#turnMs;
-    const usedMs = this.#published < this.#lastPlayed ? 0 : Math.round(performance.now()) - this.#turnBegan;
-    return { turnMs, leftMs: Math.max(0, turnMs - usedMs) };
+    const usedMs = this.#published < this.#lastPlayed ? 0 : this.#playTime - this.#turnBegan;
+    return { turnMs, leftMs: Math.max(0, turnMs - Math.max(0, usedMs)) };
   }
 
   seatingOf(player: Player | undefined): Seating {
@@ -172,16 +171,19 @@ export class Table implements Match, EventSource {
   }
 
   forfeit(loser: Player, reason: ForfeitReason, detail: string): void {
-    const { name } = ofPlayer(this.players, loser);
     // With both players gone there is nobody to call the winner. But an entrant must not gain by leaving first.
     const isDeserted = this.#seats.every((seat) => seat?.isAway && seat.entrant === undefined);
     if (isDeserted) this.abort("Neither player came back.");
-    else if (ofPlayer(this.#seats, loser)?.isCutOff) this.abort(`The gateway restarted, and ${name} could not resume.`);
+    else if (ofPlayer(this.#seats, loser)?.isCutOff) this.abortAsCutOff(loser);
     else this.run({ type: "end", winner: opponentOf(loser), reason, detail });
   }
 
   abort(detail: string): void {
     this.run({ type: "end", winner: null, reason: "aborted", detail });
+  }
+
+  abortAsCutOff(player: Player): void {
+    this.abort(`The gateway restarted, and ${ofPlayer(this.players, player).name} could not resume.`);
   }
 
   /** Aborts the match unless another process could go on with it. `cause` begins the sentence that says why. */
@@ -197,17 +199,20 @@ export class Table implements Match, EventSource {
     this.view = redactView(this.view, redaction);
   }
 
+  /** The match goes on at another gateway. Here it tells what is on its way to the journal, and then no more. */
+  handOver(): void {
+    this.#isClosed = true;
+    this.#clock.stop();
+    this.#room.services.commits.afterCommit(() => this.#events.complete());
+  }
+
   record(): MatchRecord {
     return { room: this.#room.name, fleets: this.fleets, summary: summarize(this.view) };
   }
 
   publish(batch: Batch): void {
     // A turn begins when its player can know of it, however long the commit took. Chat does not renew it.
-    if (this.#published < this.#lastPlayed) {
-      this.#clock.restart();
-      this.#turnBegan = Math.round(performance.now());
-      this.#heldUpBefore = this.#room.services.commits.heldUpMs;
-    }
+    if (this.#published < this.#lastPlayed && !this.#isClosed) this.#beginTurn();
     this.#published += batch.length;
     this.#events.next(batch);
     this.#room.relay(batch);
@@ -216,11 +221,24 @@ export class Table implements Match, EventSource {
   #timeOut(): void {
     // The player has fired, and the next turn begins when that is published.
     if (this.#published < this.#lastPlayed) return;
-    // While the journal held every answer up, a player could not ask whose turn it was. That time is given back.
-    const owedMs = this.#room.services.commits.heldUpMs - this.#heldUpBefore;
-    this.#heldUpBefore += owedMs;
-    if (owedMs > 0) this.#clock.extend(owedMs);
-    else this.#forfeitOnTime();
+    const played = this.#lastPlayed;
+    const excuse = this.#room.services.excuse?.();
+    if (!excuse) return void this.#forfeitOnTime();
+    excuse.then((isExcused) => {
+      if (this.#lastPlayed !== played || this.#isClosed) return;
+      if (isExcused) this.#beginTurn();
+      else this.#forfeitOnTime();
+    });
+  }
+
+  #beginTurn(): void {
+    this.#clock.restart();
+    this.#turnBegan = this.#playTime;
+  }
+
+  /** A clock that stands still while the journal holds everyone up. */
+  get #playTime(): number {
+    return Math.round(performance.now()) - this.#room.services.commits.heldUpMs;
   }
 
   #forfeitOnTime(): void {

@@ -2,7 +2,7 @@
 import { allCells, CLASSIC, shipAt } from "@battleship/core";
 import { pino } from "pino";
 import { expect, onTestFinished, vi } from "vitest";
-import { DEFAULT_LIMITS, openHub } from "../src/index.ts";
+import { DEFAULT_LIMITS, openHub, shardOf } from "../src/index.ts";
 
 /** Ship n lies across row n, from column 0. */
 export const FLEET = [0, 1, 2, 3, 4].map((row) => ({ row, col: 0, vertical: false }));
@@ -41,8 +41,9 @@ function journalOn(disk, inFlight) {
       });
     },
     isNearlyFull: () => disk.isNearlyFull,
-    async unfinished(rooms) {
-      const isWanted = ({ room }) => rooms?.includes(room) ?? true;
+    isCurrent: () => true,
+    async unfinished(shards) {
+      const isWanted = ({ room }) => shards.includes(shardOf(room));
       const active = [...disk.seats.values()].filter(({ state }) => state === "active");
       return copy({
         matches: [...disk.matches.values()].filter(({ summary }) => summary.status === "live").filter(isWanted),
@@ -111,7 +112,7 @@ export function openWorld({ disk = emptyDisk(), limits = {}, rooms = [] } = {}) 
     async recovered(names) {
       const seats = [];
       const subscription = control.hub.unclaimedSeats.subscribe((seat) => seats.push(seat));
-      await Promise.all([control.recover(names), settle()]);
+      await Promise.all([control.recover(names?.map(shardOf)), settle()]);
       subscription.unsubscribe();
       return seats;
     },

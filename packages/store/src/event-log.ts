@@ -3,7 +3,7 @@ import type { Batch } from "@battleship/hub";
 import { type Checked, parseChecked, withChecksum } from "./checksum.ts";
 import type { Database, Statement } from "./database.ts";
 import { type Packed, pack, unpack } from "./packing.ts";
-import { intoPages, PAGE_BYTES, SHOT_BYTES, sizeOf } from "./paging.ts";
+import { intoPages, PAGE_BYTES, pageAfter, SHOT_BYTES, sizeOf } from "./paging.ts";
 
 /** The log holds this much, and so much more a live match, before the oldest events are filed. */
 const LOG_BYTES = 10_000 * SHOT_BYTES;
@@ -82,9 +82,7 @@ export class EventLog {
   read(match: string, after: number): Batch {
     const filed: Checked | undefined = this.#sql.nextPage.get(match, after);
     const events = filed ? unpack(parseChecked(filed)) : (this.#tails.get(match)?.events ?? []);
-    const page = intoPages(events.filter(({ seq }) => seq > after)).next().value ?? [];
-    if (page.every((event, index) => event.match === match && event.seq === after + 1 + index)) return page;
-    throw new Error(`events of match ${match} are missing`);
+    return pageAfter(match, after, events);
   }
 
   #readLog(db: Database): void {

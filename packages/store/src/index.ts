@@ -1,2 +1,3 @@
 export type { SqliteJournal } from "./journal.ts";
 export { JOURNAL_FILE, openStore } from "./store.ts";
+export { openCopyOfStore } from "./store-copy.ts";

@@ -11,14 +11,15 @@ import type {
   SeatRecord,
   Unfinished,
 } from "@battleship/hub";
+import { type SeatChange, shardOf } from "@battleship/hub";
 import type { TournamentEvent, TournamentSummary } from "@battleship/tournament";
 import { type Checked, parseChecked, withChecksum } from "./checksum.ts";
 import { type Database, failureOf, type Statement, transaction } from "./database.ts";
 import type { DiskSpace } from "./disk-space.ts";
 import { EventLog } from "./event-log.ts";
+import { TOURNAMENT_ROWS_A_PAGE } from "./paging.ts";
 
 const LOCK_RETRY_MS = 5;
-const TOURNAMENT_ROWS_A_PAGE = 1000;
 const RECORD = "record AS json, checksum";
 const LISTING = "room = ? AND n < coalesce((SELECT n FROM matches WHERE id = ?), 1 << 62) ORDER BY n DESC LIMIT ?";
 
@@ -45,6 +46,9 @@ const SQL = {
   saveRoom: "REPLACE INTO rooms VALUES (?, ?, ?)",
   dropRoom: "DELETE FROM rooms WHERE name = ?",
   tournaments: `SELECT ${RECORD} FROM tournaments ORDER BY n`,
+  tournament: `SELECT ${RECORD} FROM tournaments WHERE id = ?`,
+  allMatches: `SELECT ${RECORD} FROM matches ORDER BY n`,
+  allSeats: `SELECT active, ${RECORD} FROM seats ORDER BY rowid`,
   saveTournament: `INSERT INTO tournaments (id, record, checksum) VALUES (?, ?, ?)
     ON CONFLICT (id) DO UPDATE SET record = excluded.record, checksum = excluded.checksum`,
   logTournament:
@@ -93,9 +97,13 @@ export class SqliteJournal implements Journal {
     return this.#space.isNearlyFull();
   }
 
-  async unfinished(rooms?: readonly string[]): Promise<Unfinished> {
-    const wanted = rooms && new Set(rooms);
-    const isWanted = ({ room }: { readonly room: string }): boolean => wanted?.has(room) ?? true;
+  isCurrent(): boolean {
+    return true;
+  }
+
+  async unfinished(shards: readonly number[]): Promise<Unfinished> {
+    const wanted = new Set(shards);
+    const isWanted = ({ room }: { readonly room: string }): boolean => wanted.has(shardOf(room));
     return {
       matches: this.#records<MatchRecord>("liveMatches").filter(isWanted),
       seats: this.#records<SeatRecord>("activeSeats").filter(isWanted),
@@ -127,6 +135,10 @@ export class SqliteJournal implements Journal {
     return this.#records("tournaments");
   }
 
+  async tournament(id: string): Promise<TournamentSummary | undefined> {
+    return this.#records<TournamentSummary>("tournament", id)[0];
+  }
+
   async *tournamentEvents(id: string): AsyncIterable<TournamentEvent[]> {
     for (let after = 0; ; ) {
       const rows: (Checked & { n: number })[] = this.#sql("tournamentLog").all(id, after);
@@ -141,9 +153,20 @@ export class SqliteJournal implements Journal {
     return this.#sql("tournamentOfCode").get(hash)?.id;
   }
 
-  /** Deletes up to `limit` matches that ended before a time, with their seats, and says how many went. */
-  prune(endedBefore: number, limit: number): number {
+  async prune(endedBefore: number, limit: number): Promise<number> {
     return unlessHindered(() => Number(this.#sql("prune").run(endedBefore, limit).changes)) ?? 0;
+  }
+
+  /** Oldest first, for copying the journal. */
+  *allMatches(): Iterable<MatchRecord> {
+    for (const row of this.#sql("allMatches").iterate()) yield parseChecked(row);
+  }
+
+  *allSeats(): Iterable<SeatChange> {
+    for (const row of this.#sql("allSeats").iterate()) {
+      const record = parseChecked<SeatRecord>(row);
+      yield { state: row.active ? "active" : "retired", id: record.id, record };
+    }
   }
 
   /** Empties the log into pages, and SQLite's write-ahead file into the journal's own. */

@@ -1,9 +1,12 @@
 import { cpSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { CLASSIC, foldEvents, randomBelow, seededRandom, startMatch, summarize } from "@battleship/core";
+import { randomBelow, seededRandom } from "@battleship/core";
+import { ALL_SHARDS } from "@battleship/hub";
 import { DatabaseSync } from "@photostructure/sqlite";
-import { expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { journalContract } from "../test/contract.ts";
+import { eventsOf, scribe } from "../test/scribe.ts";
 import { JOURNAL_FILE, openStore } from "./index.ts";
 
 function scratch() {
@@ -11,43 +14,6 @@ function scratch() {
   onTestFinished(() => rmSync(folder, { recursive: true }));
   return join(folder, "data");
 }
-
-/** Writes matches as the hub would, and remembers what it wrote. */
-function scribe(journal) {
-  const written = new Map();
-  const record = (id, room) => ({ room, fleets: [null, null], summary: summarize(foldEvents(written.get(id))) });
-  const next = (id, fields) => {
-    const event = { match: id, seq: written.get(id).length + 1, at: 1000, ...fields };
-    written.get(id).push(event);
-    return event;
-  };
-  return {
-    written,
-    start(id, room = "") {
-      written.set(id, [startMatch(id, CLASSIC, Array(2).fill({ name: "a\0b", protocol: "tcp" }), 0)]);
-      journal.commit({ edits: [], matches: [record(id, room)], batches: [written.get(id).slice()], seats: [] });
-    },
-    say(id, texts) {
-      const lines = texts.map((text) => next(id, { type: "chat", from: "", text }));
-      return journal.commit({ edits: [], matches: [], batches: [lines], seats: [] });
-    },
-    chat(...ids) {
-      const lines = (id) => Array.from({ length: 20 }, () => next(id, { type: "chat", from: "", text: "\0\ud800" }));
-      journal.commit({ edits: [], matches: [], batches: ids.map(lines), seats: [] });
-    },
-    end(id, at = 1000) {
-      const ended = next(id, { type: "ended", winner: 1, reason: "resigned", detail: "", fleets: [null, null], at });
-      journal.commit({ edits: [], matches: [record(id, "")], batches: [[ended]], seats: [] });
-    },
-  };
-}
-
-async function pagesOf(journal, id, after = 0) {
-  const page = await journal.events(id, after);
-  return page.length > 0 ? [page, ...(await pagesOf(journal, id, page.at(-1).seq))] : [];
-}
-
-const eventsOf = async (...query) => (await pagesOf(...query)).flat();
 
 function sql(folder, statement) {
   const db = new DatabaseSync(join(folder, JOURNAL_FILE));
@@ -72,23 +38,17 @@ test("every event reads back once, wherever it is filed, also from a copy taken 
   for (const { journal } of [store, recovered]) {
     for (const [id, events] of written) expect(await eventsOf(journal, id)).toEqual(events);
     expect(await eventsOf(journal, "busy", 2345)).toEqual(written.get("busy").slice(2345));
-    expect((await journal.unfinished()).matches.map(({ summary }) => summary.id)).toEqual(["idle", "busy", "b", "c"]);
+    expect((await journal.unfinished(ALL_SHARDS)).matches.map(({ summary }) => summary.id)).toEqual([
+      "idle",
+      "busy",
+      "b",
+      "c",
+    ]);
   }
   // The idle match must not have pinned the whole log.
   expect(sql(folder, "SELECT n FROM log").length).toBeLessThan(400);
   store.close();
   recovered.close();
-});
-
-test("a page is small in bytes, however much one commit brought", async () => {
-  const { journal, close } = openStore(scratch());
-  const { start, say, written } = scribe(journal);
-  start("m");
-  await say("m", Array(300).fill("\x01".repeat(1000)));
-  const pages = await pagesOf(journal, "m");
-  expect(pages.flat()).toEqual(written.get("m"));
-  expect(Math.max(...pages.map((page) => JSON.stringify(page).length))).toBeLessThan(66 * 1024);
-  close();
 });
 
 test("a commit waits for another program's lock, and reads go on meanwhile", async () => {
@@ -99,7 +59,7 @@ test("a commit waits for another program's lock, and reads go on meanwhile", asy
   const other = new DatabaseSync(join(folder, JOURNAL_FILE));
   other.exec("BEGIN IMMEDIATE");
   const committed = say("m", ["late"]);
-  expect([await eventsOf(journal, "m"), journal.prune(1, 1)]).toMatchObject([[{ seq: 1 }], 0]);
+  expect([await eventsOf(journal, "m"), await journal.prune(1, 1)]).toMatchObject([[{ seq: 1 }], 0]);
   other.close();
   await committed;
   expect(await eventsOf(journal, "m")).toMatchObject([{ seq: 1 }, { text: "late" }]);
@@ -119,50 +79,29 @@ test.skipIf(process.platform === "win32")("nothing is committed to a journal tha
   expect(readFileSync(join(folder, JOURNAL_FILE), "utf8")).toBe("the backup");
 });
 
-test("lists a room newest first, by status and by page", async () => {
-  const { journal, close } = openStore(scratch());
-  const { start, end } = scribe(journal);
-  for (const id of "abcd") start(id);
-  start("e", "\0other");
-  end("b");
-  const list = async (query) => (await journal.list({ room: "", limit: 9, ...query })).map(({ id }) => id).join("");
-  expect(await Promise.all([list(), list({ status: "live" }), list({ status: "ended" })])).toEqual([
-    "dcba",
-    "dca",
-    "b",
-  ]);
-  expect(await Promise.all([list({ limit: 2 }), list({ cursor: "c" }), list({ room: "\0other" })])).toEqual([
-    "dc",
-    "ba",
-    "e",
-  ]);
-  expect((await journal.unfinished(["\0other"])).matches).toMatchObject([{ summary: { id: "e" } }]);
-  close();
-});
+describe("the contract", () =>
+  journalContract(async () => {
+    const open = (folder) => {
+      const { journal, close } = openStore(folder);
+      onTestFinished(close);
+      return journal;
+    };
+    const [folder, copy] = [scratch(), scratch()];
+    const reopen = async () => {
+      cpSync(folder, copy, { recursive: true });
+      return open(copy);
+    };
+    return { journal: open(folder), reopen };
+  }));
 
-test("pruning takes old finished matches with their pages and seats, and nothing else", async () => {
+test("pruning leaves no page behind", async () => {
   const folder = scratch();
   const { journal, close } = openStore(folder);
   const { start, end } = scribe(journal);
-  for (const id of ["old", "new", "live"]) start(id);
-  end("old", 99);
-  end("new", 100);
-  journal.commit({
-    edits: [],
-    matches: [],
-    batches: [],
-    seats: [{ state: "retired", id: "seat", record: { id: "seat", match: "old" } }],
-  });
-  expect(journal.prune(100, 10)).toBe(1);
-  await journal.commit({
-    edits: [],
-    matches: [],
-    batches: [],
-    seats: [{ state: "retired", id: "seat", record: { id: "seat", match: "old" } }],
-  });
-  expect([await journal.match("old"), await journal.seat("seat")]).toEqual([undefined, undefined]);
-  expect(await journal.list({ room: "", limit: 9 })).toHaveLength(2);
-  expect(sql(folder, "SELECT * FROM pages")).toHaveLength(1);
+  await start("old");
+  await end("old", 99);
+  await journal.prune(100, 10);
+  expect(sql(folder, "SELECT * FROM pages")).toEqual([]);
   close();
 });
 

@@ -9,7 +9,7 @@ import { SqliteJournal } from "./journal.ts";
 import { APPLICATION_ID, MIGRATIONS } from "./schema.ts";
 
 export const JOURNAL_FILE = "journal.sqlite";
-const LOCK_FILE = "lock";
+export const LOCK_FILE = "lock";
 /** How long start-up waits for another program that has the journal locked. */
 const LOCK_WAIT_MS = 5000;
 

@@ -22,12 +22,18 @@ import {
 /** Chat before a match is not kept, so a reader this far behind misses some, where it would lose its seat. */
 const MOST_UNSENT_FOR_LOBBY = 1024 * 1024;
 const MISSED_CHAT = "missed-chat";
+const MOVED = notice("This gateway is handing its work to another. Connect again.");
+
+/** Whether a connection ended by its client's doing, or by ours. */
+type Cause = "dropped" | "restart";
 
 /** What the gateway gives the CSE 132 adapter. */
 export interface TcpContext {
   readonly hub: Hub;
   readonly network: Network;
   readonly resultDelay: ResultDelay;
+  /** For a connection that another gateway passed on: whether it closed because that gateway was lost. */
+  wasCutOff?(socket: Socket): Promise<boolean> | undefined;
 }
 
 /** One client's socket: messages in to its guest, and its match's events out. */
@@ -145,6 +151,15 @@ export class Connection implements Occupant, StreamListener, Expectation<ClientM
     this.turnAway(refuse("dismissed", cause));
   }
 
+  moved(): void {
+    this.close(this.#early ? { tag: "bye" } : MOVED, "", "restart");
+  }
+
+  /** Whether closing it now would cost a match, or its result. */
+  get isAtRisk(): boolean {
+    return this.#seat?.hasMatch === true && this.#seat.isAtRisk;
+  }
+
   /** Resolves once it is known, as far as it can be, whether this client read its match's result. */
   async settleReceipt(): Promise<void> {
     await this.#receipt?.settle();
@@ -167,7 +182,8 @@ export class Connection implements Occupant, StreamListener, Expectation<ClientM
     this.close(this.#early ? { tag: "bye" } : notice("Another connection has taken this seat with its key."));
   }
 
-  close(lastWords?: ServerMessage, detail = ""): void {
+  /** `cause` may take a moment to be known, and only the seat waits for it. */
+  close(lastWords?: ServerMessage, detail = "", cause: Cause | Promise<Cause> = "dropped"): void {
     if (this.#isClosed) return;
     this.#isClosed = true;
     this.#stopHandshakeClock();
@@ -178,12 +194,26 @@ export class Connection implements Occupant, StreamListener, Expectation<ClientM
     if (!this.#receipt || !this.#socket.readableEnded) {
       hangUp(this.#socket, makeServerMessages(lastWords ? [lastWords] : []));
     }
-    if (this.#seat?.id === undefined) this.#guest?.leave("disconnected", detail);
-    else this.#seat.stepAway("dropped");
+    if (typeof cause === "string") this.#leaveSeat(cause, detail);
+    else cause.then((known) => this.#leaveSeat(known, detail));
   }
 
   ended(): void {
-    this.close();
+    if (this.#isClosed) return;
+    const isCutOff = this.#seat?.hasMatch ? this.#context.wasCutOff?.(this.#socket) : undefined;
+    this.close(
+      undefined,
+      "",
+      isCutOff?.then((isOurs) => (isOurs ? "restart" : "dropped")),
+    );
+  }
+
+  #leaveSeat(cause: Cause, detail: string): void {
+    const seat = this.#seat;
+    if (seat?.id !== undefined) return void seat.stepAway(cause);
+    if (cause === "restart")
+      seat?.abort(`The gateway that ${seat.name} came through was lost, and it had no key to resume with.`);
+    this.#guest?.leave("disconnected", detail);
   }
 
   failed(error: unknown): void {
@@ -211,9 +241,13 @@ export class Connection implements Occupant, StreamListener, Expectation<ClientM
   /** The result has been written. A key keeps its seat until the player is known to have read that. */
   #tellEnd({ reason }: EndedEvent): void {
     const hasKey = this.#seat?.id !== undefined && this.#seat.entrant === undefined;
-    if (hasKey && this.#socket.writable) this.#receipt = new Receipt(this.#socket, () => this.#seat?.leave());
+    if (hasKey && this.#socket.writable) this.#receipt = new Receipt(this.#socket, () => this.#closedCleanly());
     // Only after a win is there time for chat.
     if (reason !== "sunk") this.close();
+  }
+
+  async #closedCleanly(): Promise<void> {
+    if (!(await this.#context.wasCutOff?.(this.#socket))) this.#seat?.leave();
   }
 
   #skipChat(): void {

@@ -1,10 +1,11 @@
 import type { Socket } from "node:net";
 import { type Fleet, GATEWAY_NAME, type Refusal, type Result, refuse } from "@battleship/core";
 import { type Hub, hashSecret, type Seat, type SeatRequest } from "@battleship/hub";
+import type { Peeked } from "@battleship/sockets";
 import { Connection, type TcpContext } from "./connection.ts";
 import { parsePassword } from "./password.ts";
 import { notice } from "./relay.ts";
-import { type Hello, helloParser, placementParser } from "./wire/index.ts";
+import { type Hello, helloParser, placementParser, Reader } from "./wire/index.ts";
 
 /** Room for the longest name, and for a password with a percent-encoded room, a group and a key. */
 const HELLO_STRING_BYTES = 4096;
@@ -17,12 +18,37 @@ export interface TcpPort extends TcpContext {
 }
 
 /** Takes a new socket through hello, welcome, config, placement and verdict. */
-export function greet(port: TcpPort, socket: Socket): void {
+export function greet(port: TcpPort, socket: Socket): Connection {
   const connection = new Connection(port, socket);
   connection.ask("hello", port.hub.limits.helloMs, helloParser(HELLO_STRING_BYTES), (hello) => {
     const refusal = enter(port, connection, hello);
     if (refusal) connection.turnAway(refusal);
   });
+  return connection;
+}
+
+/** As much of a hello as says where its client belongs. */
+export interface Destination {
+  readonly room: string;
+  readonly name: string;
+}
+
+/** Reads a hello without using it up. Gives null for one that `greet` will refuse wherever it is served. */
+export function parseDestination(
+  port: Pick<TcpPort, "password" | "room">,
+  bytes: Buffer,
+): Peeked<Destination | null> | undefined {
+  const reader = new Reader();
+  reader.push(bytes);
+  try {
+    const hello = reader.read(helloParser(HELLO_STRING_BYTES));
+    const options = hello && parsePassword(hello.password, port.password);
+    return (
+      options && { value: options.ok ? { room: options.value.room ?? port.room, name: hello.name } : null, used: 0 }
+    );
+  } catch {
+    return { value: null, used: 0 };
+  }
 }
 
 function enter(port: TcpPort, connection: Connection, { name, password, role }: Hello): Refusal | undefined {

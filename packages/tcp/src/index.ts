@@ -1,1 +1,1 @@
-export { awaitReturningPlayers, makeTcpServer } from "./server.ts";
+export { awaitReturningPlayers, BYE, type Dispatch, makeTcpServer, type Served } from "./server.ts";

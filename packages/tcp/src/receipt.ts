@@ -12,11 +12,11 @@ const FAREWELL = makeServerMessages([notice("The match is over.")]);
  */
 export class Receipt {
   readonly #socket: Socket;
-  readonly #onRead: () => void;
+  readonly #onRead: () => Promise<void>;
   #verdict: Promise<void> | undefined;
 
   /** `onRead` is called if the client proves to have read everything and then closed. */
-  constructor(socket: Socket, onRead: () => void) {
+  constructor(socket: Socket, onRead: () => Promise<void>) {
     this.#socket = socket;
     this.#onRead = onRead;
     // Our half stays open after the client's close, since only a write shows a reset that comes after it.
@@ -32,7 +32,7 @@ export class Receipt {
     if (!this.#socket.readableEnded) return;
     this.#verdict ??= this.#hasClosedCleanly().then((isClean) => {
       this.#socket.destroy();
-      if (isClean) this.#onRead();
+      return isClean ? this.#onRead() : undefined;
     });
     return this.#verdict;
   }

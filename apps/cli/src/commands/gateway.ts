@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ADMIN_TOKEN_FILE, type Gateway, readRoomsFile, type Settings, startGateway } from "@battleship/gateway";
 import type { PortRange } from "@battleship/http";
-import { authorityOf, Site } from "@battleship/sockets";
+import { authorityOf, type Endpoint, Site } from "@battleship/sockets";
 import type { Logger } from "pino";
+import * as arg from "../arguments.ts";
 import { EXIT, orRefuse, Refused, signalled } from "../exit.ts";
 import { PAGE_FOLDER } from "../local-gateway.ts";
 import { openLog } from "../logger.ts";
@@ -15,6 +16,8 @@ interface GatewayOptions
     Settings,
     "host" | "httpHost" | "tcpPort" | "httpPort" | "data" | "password" | "adminToken" | "publicUrl"
   > {
+  readonly database?: string;
+  readonly advertise?: Endpoint;
   readonly rooms?: string;
   readonly seatPorts?: PortRange;
   readonly turnTimeout: number;
@@ -56,6 +59,7 @@ function settingsOf(options: GatewayOptions): Settings {
   return {
     ...options,
     rooms: options.rooms === undefined ? [] : orRefuse(readRoomsFile(options.rooms)),
+    site: siteOf(options),
     retainDays: options.retain,
     trustedProxies: trustedProxiesOf(options.trustProxy ?? []),
     allowedOrigins: options.allowOrigin,
@@ -66,6 +70,23 @@ function settingsOf(options: GatewayOptions): Settings {
     },
     pageFolder: PAGE_FOLDER,
   };
+}
+
+function siteOf({ database: url, advertise, host, seatPorts }: GatewayOptions): Settings["site"] {
+  if (url === undefined && advertise)
+    throw new Refused("--advertise is for one of several gateways, so it needs --database");
+  if (url === undefined) return undefined;
+  if (seatPorts)
+    throw new Refused(
+      "seat ports belong to one machine, so leave --seat-ports out; `battleship join` opens a port on the player's own",
+    );
+  const advertised = advertise ?? { host: arg.host(host), port: 0 };
+  if (!isEverywhere(advertised.host)) return { url, advertised };
+  throw new Refused("--database needs --advertise HOST: the address at which the other gateways reach this one");
+}
+
+function isEverywhere(address: string): boolean {
+  return address === "0.0.0.0" || address === "::";
 }
 
 /** A variable cannot be a bare flag, so it may say yes or no. */
@@ -85,10 +106,8 @@ function trustedProxiesOf(words: readonly string[]): string[] {
 
 function announce(log: Logger, gateway: Gateway, settings: Settings): void {
   const { tcpPort, httpPort, roomPorts, hasWalkUp } = gateway;
-  const nameOf = (address: string, given: string): string => {
-    const isEverywhere = address === "0.0.0.0" || address === "::";
-    return settings.publicUrl?.hostname ?? (isEverywhere ? hostname() : given.replaceAll(/[[\]]/g, ""));
-  };
+  const nameOf = (address: string, given: string): string =>
+    settings.publicUrl?.hostname ?? (isEverywhere(address) ? hostname() : arg.host(given));
   const host = nameOf(gateway.host, settings.host);
   const httpHost = nameOf(gateway.httpHost, settings.httpHost ?? settings.host);
   const url = settings.publicUrl?.href ?? `http://${authorityOf({ host: httpHost, port: httpPort })}/`;

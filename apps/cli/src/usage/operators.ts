@@ -16,6 +16,11 @@ export function addOperatorCommands(program: Command): void {
     .addOption(setting("--tcp-port <port>", "for CSE 132 clients; 0 picks a free port", arg.portOrAny, 3001))
     .addOption(setting("--http-port <port>", "for 10×10 clients, the page, the API and the feed", arg.portOrAny, 8080))
     .addOption(setting("--data <folder>", "where matches are kept", arg.filled, DEFAULT_DATA_FOLDER))
+    // A parser that refused the URL would print it, with its password.
+    .addOption(setting("--database <url>", "keep them in PostgreSQL, as one of several gateways", String))
+    .addOption(
+      setting("--advertise <host[:port]>", "with --database: where the other gateways reach this one", arg.hostAndPort),
+    )
     .addOption(setting("--password <text>", "of the CSE 132 hello", String, DEFAULT_PASSWORD))
     .addOption(
       setting("--admin-token <text>", "for tournament and admin; else made once and kept in --data", arg.filled),
@@ -34,9 +39,24 @@ export function addOperatorCommands(program: Command): void {
     )
     .addOption(setting("--retain <days>", "delete finished matches at this age; else never", arg.days))
     .addOption(setting("--public-url <url>", "where users reach the gateway through a proxy", arg.httpUrl))
-    .addOption(setting("--trust-proxy [addresses]", "believe X-Forwarded-For from these", arg.list).preset("loopback"))
+    .addOption(
+      setting("--trust-proxy [addresses]", "believe X-Forwarded-For and PROXY headers from these", arg.list).preset(
+        "loopback",
+      ),
+    )
     .addOption(setting("--allow-origin <origins>", "other sites whose pages may watch", arg.origins))
     .addOption(setting("--log-level <level>", "debug shows every shot", String, "info").choices(levels))
     .addHelpText("after", examples("battleship gateway", "battleship gateway --host 0.0.0.0"))
     .action(async (options) => (await import("../commands/gateway.ts")).runGateway(options));
+
+  program
+    .command("migrate")
+    .description("copy a stopped gateway's data folder into PostgreSQL")
+    .addOption(setting("--data <folder>", "it is left untouched", arg.filled, DEFAULT_DATA_FOLDER))
+    .addOption(setting("--database <url>", "one that has no history yet", String).makeOptionMandatory())
+    .addHelpText(
+      "after",
+      examples("battleship migrate --data battleship-data --database postgres://battleship@db/battleship"),
+    )
+    .action(async (options) => (await import("../commands/migrate.ts")).runMigrate(options));
 }

@@ -44,11 +44,15 @@ export function addAdminRoutes(
   }
 
   route("get", "status", async () => {
-    const [tournaments, matches] = await Promise.all([hub.tournaments.list(), operator.liveMatches()]);
+    const [set, tournaments, matches] = await Promise.all([
+      rooms.all(),
+      hub.tournaments.list(),
+      operator.liveMatches(),
+    ]);
     const status: AdminStatus = {
       draining: control.isDraining(),
-      atRisk: control.matchesAtRisk(),
-      rooms: rooms.all.map((room) => ({ ...settingsOf(room), inFile: room.isInFile })),
+      atRisk: drain.atRisk(),
+      rooms: set.map((room) => ({ ...settingsOf(room), inFile: room.isInFile })),
       tournaments,
       matches,
     };
@@ -95,15 +99,15 @@ export function addAdminRoutes(
     return done(request, "room remove", { room }, await rooms.remove(room));
   });
 
-  route("post", "token", (request) => {
-    const token = adminToken.renew();
+  route("post", "token", async (request) => {
+    const token = await adminToken.renew();
     if (token.ok) logAct(request, "token");
     return token.ok ? asJson(accept({ token: token.value })) : token;
   });
 
   route("post", "drain", (request) => {
     drain.begin();
-    const atRisk = control.matchesAtRisk();
+    const atRisk = drain.atRisk();
     logAct(request, "drain", { atRisk });
     return asJson(accept({ atRisk }), 202);
   });

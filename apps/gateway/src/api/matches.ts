@@ -48,21 +48,24 @@ export function addMatchRoutes(app: Express, context: HttpContext): void {
   app.get("/api/matches", async (request, response) => {
     const query = validate(listQuerySchema, request.query);
     if (!query.ok) return deny(request, response, query);
-    const room = hub.findRoom(query.value);
+    const room = await hub.findRoom(query.value);
     if (!room.ok) return deny(request, response, room);
     // A long list is dear to read and again to write, and the wait for the journal lies between the two.
     const lane = query.value.limit > USUAL_LIMIT ? "large" : "request";
     await network.queue.turn(network.site.senderOf(request), lane);
     const page = await hub.matches.list({ ...query.value, room: room.value });
     await network.queue.turn(network.site.senderOf(request), lane);
-    if (page.ok) reply(response, jsonAnswer(200, page.value));
+    const elsewhere =
+      page.ok && page.value.matches.some(({ status }) => status === "live") && hub.checkHeld(room.value);
+    if (elsewhere) deny(request, response, elsewhere);
+    else if (page.ok) reply(response, jsonAnswer(200, page.value));
     else deny(request, response, page);
   });
 
   app.get("/api/matches/:id", inTurn, async (request, response) => {
     const summary = await hub.matches.summary(String(request.params.id));
-    if (summary) reply(response, jsonAnswer(200, summary));
-    else deny(request, response, NO_SUCH_MATCH);
+    if (summary?.ok) reply(response, jsonAnswer(200, summary.value));
+    else deny(request, response, summary ?? NO_SUCH_MATCH);
   });
 
   app.get("/api/matches/:id/events", compression({ level: 1 }), async (request, response) => {
@@ -70,7 +73,7 @@ export function addMatchRoutes(app: Express, context: HttpContext): void {
     const query = validate(eventsQuerySchema, request.query);
     if (!query.ok) return deny(request, response, query);
     await network.queue.turn(network.site.senderOf(request), "history");
-    if (!(await hub.matches.exists(id))) return deny(request, response, NO_SUCH_MATCH);
+    if (!(await hub.matches.find(id))) return deny(request, response, NO_SUCH_MATCH);
     const pieces = inTurns(asJsonArray(hub.matches, hub.matches.watchMatch(id, query.value.after).past), request);
     // Reading the first page here lets a damaged one get a proper error.
     const first = await pieces.next();

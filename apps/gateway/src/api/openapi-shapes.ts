@@ -161,6 +161,17 @@ export const ANSWERS = {
     rooms: z.array(roomSettings.extend({ inFile: z.boolean() })),
     tournaments: z.array(tournament),
     matches: z.array(summary.extend(whereabouts)),
+    gateways: z
+      .array(
+        z.strictObject({
+          address: z.string(),
+          shards: z.int(),
+          draining: z.boolean(),
+          reachable: z.boolean(),
+          isThis: z.boolean(),
+        }),
+      )
+      .optional(),
   }) satisfies z.ZodType<AdminStatus>,
   Seats: z.strictObject({ seats: z.array(seat) }),
   RoomSettings: roomSettings,

@@ -6,7 +6,7 @@ import type { Lane } from "@battleship/sockets";
 import type { Request, RequestHandler } from "express";
 
 /** Room for a roster of the most entrants, with all the columns of a course system's export. */
-const ADMIN_BODY_BYTES = 2 * 1024 * 1024;
+export const readAdminBody = makeBodyReader(2 * 1024 * 1024);
 
 const GZIP_FROM = 4096;
 
@@ -43,7 +43,7 @@ export function makeRouting(context: HttpContext): Routing {
       (request, _response, next) => queue.turn(site.senderOf(request), lane).then(next),
       answer(handle),
     ],
-    guarded: (handle) => [inTurn, guard, makeBodyReader(ADMIN_BODY_BYTES), answer(handle)],
+    guarded: (handle) => [inTurn, guard, readAdminBody, answer(handle)],
     logAct: (request, act, facts) => context.hub.log.info({ by: site.senderOf(request), ...facts }, `admin: ${act}`),
   };
 }

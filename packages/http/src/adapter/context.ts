@@ -21,5 +21,7 @@ export interface HttpContext {
   readonly seatPorts: PortRange | undefined;
   /** Whether a shot at `/` may take a seat. */
   readonly hasWalkUp: boolean;
+  /** Whether other gateways serve the same site, so that no port of this machine can stand for a seat. */
+  readonly isShared: boolean;
   isAdmin(request: Request): boolean;
 }

@@ -17,7 +17,9 @@ export async function readFinishedSeat(
   sender: string,
 ): Promise<Found<SeatAccess>> {
   await network.queue.turn(sender, "large");
-  const seat = await hub.readFinishedSeat(id);
+  const read = await hub.readFinishedSeat(id);
+  if (!read.ok) return read;
+  const seat = read.value;
   const over = seat?.match && checkLive(seat.match.view);
   if (seat?.protocol !== "http" || !seat.match || !over) return NO_SUCH_SEAT;
   const target = targetOf(seat.match.view, seat.match.player);

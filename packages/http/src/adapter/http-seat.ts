@@ -93,6 +93,10 @@ export class HttpSeat implements Occupant, SeatAccess {
     this.#keeper.seatGone(this, cause);
   }
 
+  moved(): void {
+    this.dismissed();
+  }
+
   shoot(cell: Cell, socket: Socket, send: (answer: Answer) => void): void {
     let release: (() => void) | undefined;
     const order: Order = {
@@ -204,7 +208,8 @@ export class HttpSeat implements Occupant, SeatAccess {
   }
 
   #whenIdle(ms: number, then: () => void): void {
-    this.#idleClock = new Deadline(ms, () => (this.#openRequests > 0 ? this.#idleClock?.restart() : then()));
+    const onExpiry = (): void => (this.#openRequests > 0 ? this.#idleClock?.restart() : then());
+    this.#idleClock = new Deadline(ms, onExpiry, this.#context.hub.holdUps);
   }
 
   #stopIdleClock(): void {

@@ -83,7 +83,7 @@ export class RemoteBoard {
     const { host, port } = this.#server;
     const deadlineMs = this.#context.hub.limits.remoteReplyMs;
     const waitForShare = (): Promise<void> => this.#context.network.queue.turn(host, "large");
-    for (let tries = 0; !this.#isOver; tries++) {
+    for (let tries = 0; !this.#isOver && this.#seat.hasMatch; tries++) {
       // Students' servers listen on IPv4, whichever loopback address their client joined from.
       const server = { host: host === "::1" && tries % 2 === 0 ? "127.0.0.1" : host, port };
       const called = isOwnPort(this.#context, port)

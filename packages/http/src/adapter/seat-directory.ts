@@ -1,6 +1,14 @@
 import { parseOwnBoard } from "@battleship/boards";
 import { accept, CLASSIC, type Fleet, isClassic, randomFleet, refuse } from "@battleship/core";
-import { hashSecret, makeSecret, PUBLIC_ROOM, type Seat, type SeatRequest, secretRandom } from "@battleship/hub";
+import {
+  hashSecret,
+  makeSecret,
+  PUBLIC_ROOM,
+  type Seat,
+  type SeatRequest,
+  secretRandom,
+  tournamentRoom,
+} from "@battleship/hub";
 import type { Request } from "express";
 import type { SeatOptions } from "../contract.ts";
 import type { HttpRefusal } from "../wire/answer.ts";
@@ -10,6 +18,7 @@ import { HttpSeat, type SeatKeeper } from "./http-seat.ts";
 import { identityOf, vetServer } from "./remote-server.ts";
 import type { SeatAccess, SeatNotes } from "./seat-access.ts";
 import { SeatPorts } from "./seat-ports.ts";
+import { makeToken } from "./seat-token.ts";
 
 const DEFAULT_NAME = "HTTP player";
 const NOT_CLASSIC = refuse(
@@ -19,6 +28,10 @@ const NOT_CLASSIC = refuse(
 const NO_SERVER_IN_TOURNAMENTS = refuse(
   "bad-request",
   "in a tournament the gateway holds every fleet, so server is refused; `battleship run` sends yours a copy of each shot",
+);
+const NO_SEAT_PORTS = refuse(
+  "bad-request",
+  "a site of several gateways opens no seat ports; `battleship join`, without --json, opens one on your own machine",
 );
 /** So many seats that were taken away can still say why. */
 const MOST_CAUSES = 10_000;
@@ -55,9 +68,11 @@ export class SeatDirectory implements SeatKeeper {
   open(id: string, sender: () => string): Found<SeatAccess> | Promise<Found<SeatAccess>> {
     const seat = this.#context.hub.seat(id)?.occupant;
     if (seat instanceof HttpSeat && !seat.touch().isFinished) return accept(seat);
-    const cause = this.#causes.get(id);
-    if (cause !== undefined) return refuse("not-found", `this seat is gone: ${cause}`);
-    return readFinishedSeat(this.#context, id, sender());
+    // A seat that has just been taken away is told why only after its commit, which the reading waits for.
+    return readFinishedSeat(this.#context, id, sender()).then((found) => {
+      const cause = this.#causes.get(id);
+      return cause === undefined ? found : refuse("not-found", `this seat is gone: ${cause}`);
+    });
   }
 
   /** The id of the seat that a token would open. */
@@ -71,15 +86,19 @@ export class SeatDirectory implements SeatKeeper {
     const { name, room, vs, group, reply } = options;
     const entry = options.entry ?? (name !== undefined && hub.tournaments.isCode(name) ? name : undefined);
     if (entry !== undefined && options.server) return NO_SERVER_IN_TOURNAMENTS;
-    // This reads a tournament that is long over, so that the refusal can say so.
-    if (entry !== undefined) await hub.tournaments.entry(entry);
+    const entrant = entry === undefined ? undefined : await hub.tournaments.entry(entry);
+    if (entrant && !entrant.ok) return entrant;
+    if (options.port && this.#context.isShared) return NO_SEAT_PORTS;
     const server = options.server && (await vetServer(this.#context, request, options.server));
     if (server && !server.ok) return server;
     const board = options.board === undefined ? undefined : parseOwnBoard(options.board);
     if (board && !board.ok) return board;
     if (options.port && site.addressOf(request) === undefined) return ADDRESS_HIDDEN;
 
-    const token = makeSecret();
+    const token = makeToken(
+      entrant ? tournamentRoom(entrant.value.tournament) : (room ?? PUBLIC_ROOM),
+      this.#context.isShared,
+    );
     const notes: SeatNotes = { server: server?.value, reply, isAttended: entry !== undefined || options.attended };
     const id = hashSecret(token);
     const seat = this.#sit({ id, name, room, vs, group, entry, address: site.senderOf(request), notes });
@@ -170,13 +189,16 @@ export class SeatDirectory implements SeatKeeper {
     const seat = new HttpSeat(this.#context, this, recovered);
     const { port, isWalkUp } = seat.notes;
     const isCutOff = (isWalkUp && !this.#context.hasWalkUp) || !isClassic(recovered.rules);
-    if (isCutOff) recovered.abort(`The gateway restarted with settings under which ${recovered.name} cannot play.`);
-    if (isCutOff || (!recovered.hasMatch && this.#claimServer(seat))) {
+    const hasLostPort = port !== undefined && this.#context.isShared;
+    if (isCutOff || hasLostPort)
+      recovered.abort(`The gateway restarted with settings under which ${recovered.name} cannot play.`);
+    if (isCutOff || (!recovered.hasMatch && (hasLostPort || this.#claimServer(seat)))) {
       seat.giveUp();
       return;
     }
     if (isWalkUp) this.#walkUp = seat;
-    if (port) this.#reopening.push(this.#ports.reopen(seat, port));
+    if (hasLostPort) seat.losePort();
+    else if (port) this.#reopening.push(this.#ports.reopen(seat, port));
     seat.beginWaiting();
   }
 }

@@ -12,7 +12,8 @@ const decoder = new TextDecoder();
 export function makeBodyReader(limit: number): RequestHandler {
   return (request, _response, next) => {
     const { "content-length": length, "transfer-encoding": encoding } = request.headers;
-    if ((length ?? "0") === "0" && !encoding) return next();
+    // It may have been read already, to see which gateway the request is for.
+    if (request.body || ((length ?? "0") === "0" && !encoding)) return next();
     readRawBody(request, { length, limit }, (error, body) => {
       request.body = body;
       // The rest of a body that is too large has to be read before the connection can be used again.

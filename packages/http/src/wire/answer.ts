@@ -52,6 +52,8 @@ export const STATUS_OF = {
   "headers-too-large": 431,
   internal: 500,
   "no-port": 503,
+  "no-owner": 503,
+  "no-database": 503,
   "disk-full": 503,
   "journal-stuck": 503,
   stopping: 503,

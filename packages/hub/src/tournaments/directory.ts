@@ -15,9 +15,11 @@ import {
   type TournamentSummary,
   tidyName,
 } from "@battleship/tournament";
-import { checkLength, checkName, checkStrategy, tournamentRoom } from "../names.ts";
+import type { Journal } from "../journal.ts";
+import { checkLength, checkName, checkStrategy, roomThatCreates, tournamentRoom } from "../names.ts";
 import { DISK_FULL } from "../quotas.ts";
 import { makeSecret } from "../secrets.ts";
+import { NOT_HERE, shardOf } from "../shards.ts";
 import { Director, hashCode } from "./director.ts";
 import type { TournamentRefusal, Tournaments, TournamentViews } from "./face.ts";
 import type { ScheduleHost } from "./schedule-pairing.ts";
@@ -38,26 +40,33 @@ export interface Entry {
   readonly entrant: Entrant;
 }
 
-/** Knows all tournaments. Those that are not over are always in memory, and the others are read when they are wanted. */
+type Opened = Result<Director, "not-found" | "no-owner">;
+
+/**
+ * Finds tournaments. Those of this hub's shards that are not over are always in memory, and the others of its shards
+ * are read when they are wanted.
+ */
 export class TournamentDirectory implements Tournaments {
   readonly #host: ScheduleHost;
-  /** By id. For a tournament that is in memory, its director knows better. */
-  readonly #summaries = new Map<string, TournamentSummary>();
   readonly #byRoom = new Map<string, Director>();
   readonly #byCode = new Map<string, Entry>();
-  readonly #reading = new Map<string, Promise<Director>>();
+  readonly #reading = new Map<string, Promise<Opened>>();
   readonly #idleClocks = new Map<Director, NodeJS.Timeout>();
 
   constructor(host: ScheduleHost) {
     this.#host = host;
   }
 
-  /** Reads the tournaments that are not over, of these rooms or of all. They wait for their `review`. */
-  async recover(rooms?: readonly string[]): Promise<Director[]> {
-    const summaries = await this.#host.journal.tournaments();
-    for (const summary of summaries) this.#summaries.set(summary.id, summary);
-    const wanted = summaries.filter((one) => !isOver(one) && (rooms?.includes(tournamentRoom(one.id)) ?? true));
-    return Promise.all(wanted.map(({ id }) => this.#open(id)));
+  /** Reads the tournaments of these shards that are not over. They wait for their `review`. */
+  async recover(shards: ReadonlySet<number>): Promise<Director[]> {
+    const all = await this.#host.journal.tournaments();
+    const wanted = all.filter((one) => !isOver(one) && shards.has(shardOf(tournamentRoom(one.id))));
+    const read = await Promise.all(wanted.map(({ id }) => readTournament(this.#host.journal, id)));
+    return read.flatMap((tournament) => (tournament ? this.#keep(new Director(this.#host, tournament)) : []));
+  }
+
+  handOver(isLeaving: (room: string) => boolean): void {
+    for (const [room, director] of this.#byRoom) if (isLeaving(room)) this.#drop(director);
   }
 
   directorOf(room: string): Director | undefined {
@@ -75,55 +84,74 @@ export class TournamentDirectory implements Tournaments {
     return isMeantAsCode(name) || (digitsOfCode(name) !== undefined && this.findEntry(name).ok);
   }
 
-  async entry(code: string): Promise<Result<EntryState, "unknown-entry">> {
-    const id =
-      this.#byCode.get(hashCode(code))?.director.record.tournament.id ??
-      (await this.#host.journal.tournamentOfCode(hashCode(code)));
-    if (id !== undefined) await this.#open(id);
+  async roomOfCode(code: string): Promise<string | undefined> {
+    const id = await this.#idOfCode(code);
+    return id === undefined ? undefined : tournamentRoom(id);
+  }
+
+  async entry(code: string): Promise<Result<EntryState, "unknown-entry" | "no-owner">> {
+    const id = await this.#idOfCode(code);
+    const opened = id === undefined ? undefined : await this.#open(id);
+    if (opened && !opened.ok && opened.code === "no-owner") return NOT_HERE;
     const found = this.findEntry(code);
     return this.#host.commits.whenDurable(found.ok ? accept(found.value.director.entry(found.value.entrant)) : found);
   }
 
   async create(plan: TournamentPlan): Promise<Result<IssuedCodes, TournamentRefusal>> {
     const { games = USUAL_GAMES, turnTimeout, entrants, bots } = plan;
+    const { holdings, commits } = this.#host;
     const name = tidyName(plan.name);
-    const refusal = this.#checkTitle(name) ?? this.#checkNewcomers(plan);
-    if (refusal) return this.#host.commits.whenDurable(refusal);
-    const created = { type: "created", id: makeSecret(), name, games, turnTimeout } as const;
+    const stored = await this.list();
+    const refusal =
+      holdings.check(roomThatCreates(name)) ?? this.#checkTitle(name, stored) ?? this.#checkNewcomers(plan);
+    if (refusal) return commits.whenDurable(refusal);
+    let id = makeSecret();
+    while (holdings.check(tournamentRoom(id))) id = makeSecret();
+    const created = { type: "created", id, name, games, turnTimeout } as const;
     const director = new Director(this.#host, foldTournament(undefined, created));
     const issued = director.run({ type: "add", entrants, bots }, [created]);
     if (issued.ok) this.#keep(director);
-    return this.#host.commits.whenDurable(issued);
+    return commits.whenDurable(issued);
   }
 
   async run(id: string, command: TournamentCommand): Promise<Result<IssuedCodes, TournamentRefusal>> {
-    if (!this.#summaries.has(id)) return NO_SUCH_TOURNAMENT;
     const director = await this.#open(id);
-    const issued = (command.type === "add" && this.#checkNewcomers(command)) || director.run(command);
-    this.#keep(director);
+    if (!director.ok) return director;
+    const issued = (command.type === "add" && this.#checkNewcomers(command)) || director.value.run(command);
+    this.#keep(director.value);
     return this.#host.commits.whenDurable(issued);
   }
 
-  list(): Promise<TournamentSummary[]> {
-    const all = [...this.#summaries].map(
-      ([id, stored]) => this.directorOf(tournamentRoom(id))?.record.summary ?? stored,
-    );
-    return this.#host.commits.whenDurable(all);
+  async list(): Promise<TournamentSummary[]> {
+    await this.#host.commits.whenDurable(undefined);
+    return this.#host.journal.tournaments();
   }
 
-  async read<Value>(id: string, look: (views: TournamentViews) => Value): Promise<Result<Value, "not-found">> {
-    if (!this.#summaries.has(id)) return NO_SUCH_TOURNAMENT;
-    return this.#host.commits.whenDurable(accept(look(await this.#open(id))));
+  async read<Value>(
+    id: string,
+    look: (views: TournamentViews) => Value,
+  ): Promise<Result<Value, "not-found" | "no-owner">> {
+    const director = await this.#open(id);
+    return director.ok ? this.#host.commits.whenDurable(accept(look(director.value))) : director;
   }
 
-  roomOf(id: string): Result<string, "not-found"> {
-    return this.#summaries.has(id) ? accept(tournamentRoom(id)) : NO_SUCH_TOURNAMENT;
+  async roomOf(id: string): Promise<Result<string, "not-found">> {
+    const room = tournamentRoom(id);
+    return this.#byRoom.has(room) || (await this.#host.journal.tournament(id)) ? accept(room) : NO_SUCH_TOURNAMENT;
   }
 
-  #checkTitle(name: string): Refusal<TournamentRefusal> | undefined {
+  async #idOfCode(code: string): Promise<string | undefined> {
+    const hash = hashCode(code);
+    return this.#byCode.get(hash)?.director.record.tournament.id ?? this.#host.journal.tournamentOfCode(hash);
+  }
+
+  #checkTitle(name: string, stored: readonly TournamentSummary[]): Refusal<TournamentRefusal> | undefined {
     if (name === "") return refuse("bad-request", "a tournament needs a name");
-    const isTaken = [...this.#summaries.values()].some((other) => nameKey(other.name) === nameKey(name));
-    if (isTaken) return refuse("conflict", `there is already a tournament called ${name}`);
+    // One that was created while the list was being read is in memory.
+    const all = [...stored, ...[...this.#byRoom.values()].map(({ record }) => record.tournament)];
+    if (all.some((other) => nameKey(other.name) === nameKey(name))) {
+      return refuse("conflict", `there is already a tournament called ${name}`);
+    }
     return checkLength("tournament's name", name, this.#host.limits);
   }
 
@@ -137,51 +165,57 @@ export class TournamentDirectory implements Tournaments {
     return badBot ?? (journal.isNearlyFull() ? DISK_FULL : undefined);
   }
 
-  async #open(id: string): Promise<Director> {
-    const director = this.directorOf(tournamentRoom(id));
+  async #open(id: string): Promise<Opened> {
+    const room = tournamentRoom(id);
+    const director = this.directorOf(room);
+    const elsewhere = this.#host.holdings.check(room);
+    if (elsewhere) return elsewhere;
     if (director) {
       this.#idleClocks.get(director)?.refresh();
-      return director;
+      return accept(director);
     }
     const reading = this.#reading.get(id) ?? this.#read(id).finally(() => this.#reading.delete(id));
     this.#reading.set(id, reading);
     return reading;
   }
 
-  async #read(id: string): Promise<Director> {
+  async #read(id: string): Promise<Opened> {
+    const { holdings, commits, journal } = this.#host;
+    const tenure = holdings.tenureOf(tournamentRoom(id));
     // It may have left memory with its last events still on their way to the journal.
-    await this.#host.commits.whenDurable(undefined);
-    let tournament: Tournament | undefined;
-    for await (const page of this.#host.journal.tournamentEvents(id)) {
-      for (const event of page) tournament = foldTournament(tournament, event);
-      await nextTurn();
+    await commits.whenDurable(undefined);
+    const tournament = await readTournament(journal, id);
+    if (holdings.tenureOf(tournamentRoom(id)) !== tenure) return NOT_HERE;
+    return tournament ? accept(this.#keep(new Director(this.#host, tournament))) : NO_SUCH_TOURNAMENT;
+  }
+
+  #keep(director: Director): Director {
+    this.#byRoom.set(director.room.name, director);
+    for (const entrant of director.record.tournament.entrants) {
+      if (entrant.codeHash) this.#byCode.set(entrant.codeHash, { director, entrant });
     }
-    if (!tournament) throw new Error("the journal has no events for a tournament");
-    const director = new Director(this.#host, tournament);
-    this.#keep(director);
+    if (!this.#idleClocks.has(director)) {
+      const dropIfOver = (): void => void (isOver(director.record.summary) && this.#drop(director));
+      this.#idleClocks.set(director, setInterval(dropIfOver, IDLE_MS).unref());
+    }
     return director;
   }
 
-  #keep(director: Director): void {
-    const { tournament, summary } = director.record;
-    this.#summaries.set(tournament.id, summary);
-    this.#byRoom.set(director.room.name, director);
-    for (const entrant of tournament.entrants) {
-      if (entrant.codeHash) this.#byCode.set(entrant.codeHash, { director, entrant });
-    }
-    if (this.#idleClocks.has(director)) return;
-    this.#idleClocks.set(director, setInterval(() => this.#dropIfOver(director), IDLE_MS).unref());
-  }
-
-  #dropIfOver(director: Director): void {
-    const { summary } = director.record;
-    if (!isOver(summary)) return;
+  #drop(director: Director): void {
     clearInterval(this.#idleClocks.get(director));
     this.#idleClocks.delete(director);
-    this.#summaries.set(summary.id, summary);
     this.#byRoom.delete(director.room.name);
     for (const [hash, entry] of this.#byCode) if (entry.director === director) this.#byCode.delete(hash);
   }
+}
+
+async function readTournament(journal: Journal, id: string): Promise<Tournament | undefined> {
+  let tournament: Tournament | undefined;
+  for await (const page of journal.tournamentEvents(id)) {
+    for (const event of page) tournament = foldTournament(tournament, event);
+    await nextTurn();
+  }
+  return tournament;
 }
 
 function isOver({ status, owed }: TournamentSummary): boolean {

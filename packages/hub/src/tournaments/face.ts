@@ -15,7 +15,7 @@ import type {
 } from "@battleship/tournament";
 
 export type TournamentRefusal =
-  TournamentRejection | "name-too-long" | "name-reserved" | "unknown-strategy" | "disk-full";
+  TournamentRejection | "name-too-long" | "name-reserved" | "unknown-strategy" | "disk-full" | "no-owner";
 
 /** The ways of looking at one tournament. Each gives plain data that later play does not change. */
 export interface TournamentViews {
@@ -31,9 +31,11 @@ export interface Tournaments {
   run(id: string, command: TournamentCommand): Promise<Result<IssuedCodes, TournamentRefusal>>;
   /** Oldest first. */
   list(): Promise<TournamentSummary[]>;
-  read<Value>(id: string, look: (views: TournamentViews) => Value): Promise<Result<Value, "not-found">>;
+  read<Value>(id: string, look: (views: TournamentViews) => Value): Promise<Result<Value, "not-found" | "no-owner">>;
   /** Whether `sit` and `observe` would take this name for an entry code. */
   isCode(name: string): boolean;
   /** Unlike `sit`, this also finds the codes of tournaments that finished long ago. */
-  entry(code: string): Promise<Result<EntryState, "unknown-entry">>;
+  entry(code: string): Promise<Result<EntryState, "unknown-entry" | "no-owner">>;
+  /** The room of the tournament that once issued this code, wherever that is held. */
+  roomOfCode(code: string): Promise<string | undefined>;
 }

@@ -153,7 +153,8 @@ export class SchedulePairing implements Pairing<RoomSeat>, Organiser {
 
   /** The seats for the next match of two entrants who are both ready for one, in the order of play. */
   #seatsFor(a: Entrant, b: Entrant): Pair<RoomSeat> | undefined {
-    const pair = !this.#host.isDraining && nextMatch(this.#record.tournament, a, b, this.#record.live.count);
+    const mayStart = !this.#host.isDraining && !this.#host.holdings.check(this.#room);
+    const pair = mayStart && nextMatch(this.#record.tournament, a, b, this.#record.live.count);
     if (!pair) return undefined;
     const seatOf = (entrant: Entrant): RoomSeat =>
       this.#present.get(entrant) ?? this.#host.seatBot(this.#host.openRoom(this.#room), entrant.bot ?? "", entrant);

@@ -1,0 +1,83 @@
+// The operator's requests that are about every gateway's memory. Each gateway answers for itself, and the answers are joined.
+import { buffer } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { gunzipSync } from "node:zlib";
+import type { AdminSeat, AdminStatus } from "@battleship/client/admin-contract";
+import { refuse } from "@battleship/core";
+import { type HttpContext, makeAnswering } from "@battleship/http";
+import { type Answer, errorAnswer, jsonAnswer, NO_CONTENT } from "@battleship/http/wire";
+import { NOT_HERE } from "@battleship/hub";
+import { authorityOf } from "@battleship/sockets";
+import type { Member } from "@battleship/store/postgres";
+import type { Request, Response } from "express";
+import type { Parts } from "./parts.ts";
+
+const ANSWER_MS = 5000;
+
+interface Heard {
+  readonly member: Member;
+  /** 0 if it could not be reached. */
+  readonly status: number;
+  readonly body: string;
+}
+
+export function isForAll({ method, path }: Request): boolean {
+  if (method === "DELETE") return /^\/api\/admin\/seats\/[^/]+\/?$/i.test(path);
+  return method === "GET" && /^\/api\/admin\/(status|seats)\/?$/i.test(path);
+}
+
+export async function gatherFromAll(
+  parts: Parts,
+  context: HttpContext,
+  request: Request,
+  response: Response,
+): Promise<void> {
+  const { keeper, peers } = parts;
+  async function hear(member: Member): Promise<Heard> {
+    const late = sleep(ANSWER_MS, "broken" as const, { ref: false });
+    const answer = await Promise.race([peers.forward(request, member), late]);
+    const unheard = { member, status: 0, body: "" };
+    if (typeof answer === "string") return unheard;
+    const decode = (bytes: Buffer): string => String(answer.headers["content-encoding"] ? gunzipSync(bytes) : bytes);
+    return buffer(answer).then(
+      (bytes) => ({ member, status: answer.statusCode ?? 0, body: decode(bytes) }),
+      () => unheard,
+    );
+  }
+  await keeper.refresh();
+  const heard = await Promise.all([...keeper.overview.members.values()].filter(({ isLive }) => isLive).map(hear));
+  makeAnswering(context).reply(response, join(parts, request, heard));
+}
+
+function join(parts: Parts, { method, path }: Request, heard: readonly Heard[]): Answer {
+  if (heard.some(({ status }) => status === 204)) return NO_CONTENT;
+  const own = heard.find(({ member }) => member.id === parts.membership.session.id);
+  if (own?.status === 200 && /status/i.test(path)) return jsonAnswer(200, joinStatus(parts, own, heard));
+  const silent = heard.find(({ status }) => status === 0 || status >= 500);
+  if (silent || !own) {
+    return errorAnswer(
+      refuse(
+        "no-owner",
+        `the gateway at ${silent ? authorityOf(silent.member) : "this address"} does not answer; try again`,
+      ),
+    );
+  }
+  // The seats of a shard with no owner are in no gateway's memory.
+  if (!parts.keeper.overview.isSettled) return errorAnswer(NOT_HERE);
+  const refused = method === "DELETE" ? own : heard.find(({ status }) => status !== 200);
+  if (refused) return jsonAnswer(refused.status, JSON.parse(refused.body));
+  return jsonAnswer(200, { seats: heard.flatMap(({ body }): AdminSeat[] => JSON.parse(body).seats) });
+}
+
+function joinStatus({ keeper }: Parts, own: Heard, heard: readonly Heard[]): AdminStatus {
+  const statusOf = ({ status, body }: Heard): AdminStatus | undefined =>
+    status === 200 ? JSON.parse(body) : undefined;
+  const gateways = heard.map((one) => ({
+    address: authorityOf(one.member),
+    shards: keeper.overview.survey.owners.filter((owner) => owner === one.member.id).length,
+    draining: one.member.isDraining,
+    reachable: one.status === 200,
+    isThis: one === own,
+  }));
+  return { ...JSON.parse(own.body), matches: heard.flatMap((one) => statusOf(one)?.matches ?? []), gateways };
+}

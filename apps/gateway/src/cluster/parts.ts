@@ -1,0 +1,11 @@
+import type { Peers, ShardKeeper } from "@battleship/cluster";
+import type { HubControl } from "@battleship/hub";
+import type { Membership } from "@battleship/store/postgres";
+
+/** What a gateway that is part of a site has to work with. */
+export interface Parts {
+  readonly membership: Membership;
+  readonly keeper: ShardKeeper;
+  readonly peers: Peers;
+  readonly control: HubControl;
+}

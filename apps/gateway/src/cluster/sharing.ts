@@ -1,0 +1,103 @@
+import type { IncomingMessage } from "node:http";
+import type { Socket } from "node:net";
+import { headOf, type InnerPort } from "@battleship/cluster";
+import { shardOf } from "@battleship/hub";
+import { hangUp } from "@battleship/sockets";
+import { BYE, type Dispatch, type Served } from "@battleship/tcp";
+import { filter, firstValueFrom, of, timeout } from "rxjs";
+import type { Sharing } from "../home.ts";
+import type { Parts } from "./parts.ts";
+import { OWNER_WAIT_MS, routeRequests } from "./route-requests.ts";
+import { lookUpShard, roomOfGuest } from "./shard-of-request.ts";
+import { warnOfMismatches } from "./warnings.ts";
+
+/** A CSE 132 client cannot be told to try again, so it waits through the loss of a frozen owner too. */
+const TCP_WAIT_MS = 10_000;
+/** A gateway says that it is ready once every room has an owner, or after this long. */
+const SETTLING_MS = 5000;
+/** For so long after this gateway was away, a connection that closes is not held against its player. */
+const SHAKEN_MS = 3000;
+
+/** Wires a gateway's listeners to the other gateways of its site. */
+export function makeSharing(parts: Parts & { readonly innerPort: InnerPort }): Sharing {
+  const { membership, keeper, peers, control, innerPort } = parts;
+  const { hub } = control;
+  /** The CSE 132 clients that are served here and came through another gateway. */
+  const guests = new Map<Socket, Served>();
+  let fail = (_error: unknown): void => {};
+
+  // A gateway that drains can exit only when nothing goes through it, so whoever can be sent away is.
+  keeper.surveys.subscribe(() => {
+    for (const [socket, served] of guests) {
+      if (keeper.overview.members.get(peers.passerOf(socket)?.id ?? 0)?.isDraining && !served.isAtRisk) served.moved();
+    }
+  });
+
+  async function routeTcp(portRoom: string, ...[socket, destination, serve]: Parameters<Dispatch>): Promise<void> {
+    async function serveHere(): Promise<void> {
+      // An entrant who starts again loses its match, unless its last connection is known by then to have been cut off.
+      if (hub.tournaments.isCode(destination.name)) await peers.callRoll();
+      if (socket.destroyed) return;
+      const served = serve();
+      if (peers.passerOf(socket))
+        guests.set(
+          socket.once("close", () => guests.delete(socket)),
+          served,
+        );
+    }
+    if (peers.passerOf(socket)) return serveHere();
+    const shard = shardOf(await roomOfGuest(hub, destination));
+    const reached = await peers.reach(shard, TCP_WAIT_MS, (owner) => peers.passTcp(socket, owner, shard, portRoom));
+    if (reached === "nobody") hangUp(socket, BYE);
+    else if (reached === "here") await serveHere();
+  }
+
+  /** With no owner the spectator is served here, which tells it so. */
+  async function isFeedHere(request: IncomingMessage, head: Buffer): Promise<boolean> {
+    const { socket } = request;
+    socket.on("error", socket.destroy);
+    const shard = peers.passerOf(socket) ? undefined : await lookUpShard({ hub, journal: membership.journal }, request);
+    if (shard === undefined) return true;
+    const bytes = Buffer.concat([headOf(request), head]);
+    return (
+      (await peers.reach(shard, OWNER_WAIT_MS, (owner) => peers.passFeed(socket, owner, shard, bytes))) !== "passed"
+    );
+  }
+
+  return {
+    routeRequests: (context) => routeRequests(parts, context),
+    isFeedHere,
+    dispatchFor: (portRoom) => (socket, destination, serve) => {
+      routeTcp(portRoom, socket, destination, serve).catch((err) => {
+        hub.log.error({ err }, "a TCP connection could not be passed on");
+        hangUp(socket, BYE);
+      });
+    },
+    // A balancer or another gateway may have given this one up while it was frozen or away.
+    wasCutOff: (socket) =>
+      membership.session.hasLapsedWithin(SHAKEN_MS) ? Promise.resolve(true) : peers.wasCutOff(socket),
+    hasRecentFailure: () => peers.callRoll(),
+    stopPassing: () => innerPort.close(),
+    passing: () => peers.passing,
+    failure: new Promise((resolve) => {
+      fail = resolve;
+    }),
+    async begin(http, tcpFor) {
+      innerPort.admit(membership.session.id, membership.secret, (socket, opening) =>
+        peers.receive(socket, opening, (arrived, kind, portRoom = "") =>
+          (kind === "http" ? http : tcpFor(portRoom)).emit("connection", arrived),
+        ),
+      );
+      keeper.run().catch(fail);
+      const isSettled = (): boolean =>
+        keeper.overview.isSettled && control.holdings.size === membership.session.held.size;
+      await firstValueFrom(
+        keeper.surveys.pipe(filter(isSettled), timeout({ first: SETTLING_MS, with: () => of(undefined) })),
+      );
+      warnOfMismatches(parts);
+      keeper.moves.subscribe(({ what, shards }) =>
+        hub.log.info({ shards, held: control.holdings.size }, `${what} shards`),
+      );
+    },
+  };
+}

@@ -1,0 +1,90 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { HubControl } from "@battleship/hub";
+import type { Membership } from "@battleship/store/postgres";
+import { type Observable, Subject } from "rxjs";
+import { Overview } from "./overview.ts";
+import { type Part, shardsToRelease, shardsToTake } from "./sharing.ts";
+
+const BEAT_MS = 250;
+const BEATS_A_SWEEP = 8;
+
+export interface Move {
+  readonly what: "took over" | "handed over";
+  readonly shards: number;
+}
+
+/** Keeps this gateway's overview current and its hub at its share of the shards. Each survey is also its heartbeat. */
+export class ShardKeeper {
+  readonly overview: Overview;
+  readonly #surveys = new Subject<void>();
+  /** After each change of the overview. */
+  readonly surveys: Observable<void> = this.#surveys.asObservable();
+  readonly #moves = new Subject<Move>();
+  readonly moves: Observable<Move> = this.#moves.asObservable();
+  readonly #membership: Membership;
+  readonly #control: HubControl;
+  #isMoving = false;
+  #hasToldOfDrain = false;
+
+  static async open(membership: Membership, control: HubControl): Promise<ShardKeeper> {
+    return new ShardKeeper(membership, control, new Overview(await membership.survey(), performance.now()));
+  }
+
+  private constructor(membership: Membership, control: HubControl, overview: Overview) {
+    this.#membership = membership;
+    this.#control = control;
+    this.overview = overview;
+  }
+
+  async refresh(): Promise<void> {
+    const survey = await this.#membership.survey();
+    this.overview.update(survey, performance.now(), this.#membership.session.reconnectedAt);
+    this.#surveys.next();
+  }
+
+  /** It ends only by failing, which it also does once the membership is closed. */
+  run(): Promise<never> {
+    return new Promise((_, fail) => this.#beat(fail).catch(fail));
+  }
+
+  async #beat(fail: (error: unknown) => void): Promise<void> {
+    for (let beat = 1; ; beat++) {
+      if (this.#control.isDraining() && !this.#hasToldOfDrain) {
+        this.#hasToldOfDrain = true;
+        await this.#membership.markDraining();
+      }
+      // A survey that was asked for during a move may show what the move has just changed.
+      const wasMoving = this.#isMoving;
+      await this.refresh();
+      // Recovery can take seconds, in which the heartbeat must go on.
+      if (!wasMoving) this.#move().catch(fail);
+      if (beat % BEATS_A_SWEEP === 0) await this.#membership.endStuckSessions();
+      await sleep(BEAT_MS, undefined, { ref: false });
+    }
+  }
+
+  async #move(): Promise<void> {
+    const [control, membership] = [this.#control, this.#membership];
+    const { id, held } = membership.session;
+    const part: Part = {
+      id,
+      held: new Set(held.keys()),
+      isDraining: control.isDraining(),
+      costsOfMoving: control.costsOfMoving,
+    };
+    const wanted = shardsToTake(this.overview, part);
+    const surplus = wanted.length > 0 ? [] : shardsToRelease(this.overview, part);
+    if (wanted.length + surplus.length === 0) return;
+    this.#isMoving = true;
+    if (wanted.length > 0) {
+      const taken = await membership.take(wanted);
+      if (taken.length > 0)
+        await control.recover(taken).then(() => this.#moves.next({ what: "took over", shards: taken.length }));
+    } else {
+      await control.handOver(surplus);
+      await membership.release(surplus);
+      this.#moves.next({ what: "handed over", shards: surplus.length });
+    }
+    this.#isMoving = false;
+  }
+}

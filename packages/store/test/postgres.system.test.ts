@@ -1,0 +1,98 @@
+import { ALL_SHARDS } from "@battleship/hub";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { relayTo } from "../../../apps/gateway/test/relay.ts";
+import { Database, Membership, Superseded } from "../src/postgres/index.ts";
+import { journalContract } from "./contract.ts";
+import { usePostgres } from "./postgres.ts";
+import { eventsOf, scribe } from "./scribe.ts";
+
+const postgres = usePostgres();
+
+async function member(url) {
+  const membership = await Membership.join(new Database(url), { host: "127.0.0.1", port: 1 }, undefined);
+  onTestFinished(() => membership.close());
+  return membership;
+}
+
+describe("the contract", () =>
+  journalContract(async () => {
+    const { url } = await postgres.newDatabase();
+    const first = await member(url);
+    return { journal: first.journal, reopen: async () => (await member(url)).journal };
+  }));
+
+test("gateways that start together make the schema once, and each shard goes to one of them", async () => {
+  const { url } = await postgres.newDatabase();
+  const members = await Promise.all([1, 2, 3].map(() => member(url)));
+  const taken = await Promise.all(members.map((one) => one.take(ALL_SHARDS)));
+  expect(taken.flat().sort((a, b) => a - b)).toEqual(ALL_SHARDS);
+  const { members: rows, epochs } = await members[0].survey();
+  expect([
+    rows.map(({ isLive }) => isLive),
+    new Set(epochs),
+    new Set(members.map(({ secret }) => secret)).size,
+  ]).toEqual([[true, true, true], new Set([1]), 1]);
+});
+
+test("a newer schema is refused untouched, and so is an encoding that cannot hold every name", async () => {
+  const { url, sql } = await postgres.newDatabase();
+  (await member(url)).close();
+  await sql("UPDATE battleship.site SET version = 99");
+  const before = await sql("TABLE battleship.gateways");
+  await expect(member(url)).rejects.toThrow(/version 99, newer than this gateway's 1/);
+  expect(await sql("TABLE battleship.gateways")).toEqual(before);
+  const latin = await postgres.newDatabase("ENCODING LATIN1 TEMPLATE template0");
+  await expect(member(latin.url)).rejects.toThrow(/encoding is LATIN1/);
+});
+
+/** A member whose way to the database can lose what it carries. */
+async function memberBehindRelay() {
+  const database = await postgres.newDatabase();
+  const relay = await relayTo(postgres.port);
+  const membership = await member(database.urlThrough(new URL(relay.url).port));
+  await membership.take([0, 1]);
+  return { database, relay, membership, link: relay.links[0], ...scribe(membership.journal) };
+}
+
+test.each(["its answer", "the commit itself"])("a commit is made once when %s is lost", async (lost) => {
+  const { membership, link, start, say, written } = await memberBehindRelay();
+  await start("m");
+  const drop = () => [link.client, link.gateway].map((socket) => socket.destroy());
+  if (lost === "its answer") link.gateway.prependOnceListener("data", drop);
+  else link.client.prependOnceListener("data", drop);
+  await say("m", ["once"]);
+  await say("m", ["and on"]);
+  expect([await eventsOf(membership.journal, "m"), membership.session.reconnectedAt > 0]).toEqual([
+    written.get("m"),
+    true,
+  ]);
+});
+
+test("a gateway that has lost a shard to another can never commit again, even once it is free", async () => {
+  const { database, relay, membership, link, start } = await memberBehindRelay();
+  const other = await member(database.url);
+  expect(await other.take([1, 2])).toEqual([2]);
+  relay.cut();
+  link.gateway.destroy();
+  while ((await other.take([1])).length === 0);
+  await other.release([1]);
+  relay.mend();
+  link.client.destroy();
+  await expect(start("m")).rejects.toThrow(Superseded);
+  expect([await other.journal.match("m"), membership.journal.isCurrent()]).toEqual([undefined, false]);
+});
+
+test("a database that has forgotten an answered commit is not played on from memory", async () => {
+  const { database, link, start, say } = await memberBehindRelay();
+  await start("m");
+  await database.sql("UPDATE battleship.gateways SET commits = 0");
+  link.client.destroy();
+  await expect(say("m", ["after"])).rejects.toThrow(Superseded);
+});
+
+test("commits are synced even where the database's default is not to", async () => {
+  const { name, url, sql } = await postgres.newDatabase();
+  await sql(`ALTER DATABASE ${name} SET synchronous_commit = off`);
+  const { rows } = await (await member(url)).session.run((client) => client.query("SHOW synchronous_commit"));
+  expect(rows).toEqual([{ synchronous_commit: "on" }]);
+});
