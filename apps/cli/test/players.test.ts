@@ -180,11 +180,25 @@ test("the demo plays a cross-protocol match to its end", async () => {
   });
 });
 
-test.each(["gateway", "demo", "run", "join", "server", "client", "board", "bot", "play", "watch", "check"])(
-  "help %s has an example",
-  async (command) => {
-    expect((await battleship([command, "--help"]).done).stdout).toContain(
-      `Examples:\n  battleship ${command === "server" ? "board" : command}`,
-    );
-  },
-);
+test.each([
+  "gateway",
+  "arena",
+  "grade",
+  "tournament",
+  "admin",
+  "migrate",
+  "demo",
+  "run",
+  "join",
+  "server",
+  "client",
+  "board",
+  "bot",
+  "play",
+  "watch",
+  "check",
+])("help %s has an example", async (command) => {
+  expect((await battleship([command, "--help"]).done).stdout).toContain(
+    `Examples:\n  battleship ${command === "server" ? "board" : command}`,
+  );
+});
