@@ -1,9 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import type { IncomingMessage } from "node:http";
 import { join } from "node:path";
 import { accept, type Result, refuse } from "@battleship/core";
 import { isSameSecret, makeSecret } from "@battleship/hub";
-import writeFileAtomic from "write-file-atomic";
 import { ADMIN_TOKEN_FILE } from "./data-folder.ts";
 
 export const TOKEN_IS_FIXED = refuse("conflict", "--admin-token fixes the token, so change it there and restart");
@@ -24,8 +23,11 @@ export function readTokenFile(dataFolder: string): string | undefined {
   return (existsSync(path) && readFileSync(path, "utf8").trim()) || undefined;
 }
 
+/** Not with write-file-atomic, after which the signal for a file that is too large would kill the process. */
 export function writeTokenFile(dataFolder: string, token: string): string {
-  writeFileAtomic.sync(join(dataFolder, ADMIN_TOKEN_FILE), `${token}\n`, { mode: 0o600 });
+  const path = join(dataFolder, ADMIN_TOKEN_FILE);
+  writeFileSync(`${path}.${process.pid}`, `${token}\n`, { mode: 0o600, flush: true });
+  renameSync(`${path}.${process.pid}`, path);
   return token;
 }
 
