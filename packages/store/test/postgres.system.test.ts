@@ -90,6 +90,19 @@ test("a database that has forgotten an answered commit is not played on from mem
   await expect(say("m", ["after"])).rejects.toThrow(Superseded);
 });
 
+test("a full disk is waited out on the same connection, and leaves no lock behind", async () => {
+  const { url, sql } = await postgres.newDatabase();
+  const [first, second] = [await member(url), await member(url)];
+  await sql(`CREATE SEQUENCE tries;
+    CREATE FUNCTION fill() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+      IF nextval('tries') < 3 THEN RAISE disk_full; END IF;
+      RETURN NEW;
+    END $$;
+    CREATE TRIGGER fill BEFORE UPDATE ON battleship.shards FOR EACH ROW EXECUTE FUNCTION fill()`);
+  await first.release(await first.take([0]));
+  expect([await second.take([0]), first.session.reconnectedAt]).toEqual([[0], Number.NEGATIVE_INFINITY]);
+});
+
 test("commits are synced even where the database's default is not to", async () => {
   const { name, url, sql } = await postgres.newDatabase();
   await sql(`ALTER DATABASE ${name} SET synchronous_commit = off`);

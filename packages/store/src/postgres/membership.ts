@@ -1,7 +1,7 @@
 import { hashSecret, makeSecret } from "@battleship/hub";
 import type { Endpoint } from "@battleship/sockets";
 import type pg from "pg";
-import { type Database, SILENCE_MS } from "./connecting.ts";
+import { type Database, leavesConnectionWhole, SILENCE_MS } from "./connecting.ts";
 import { PostgresJournal } from "./journal.ts";
 import { LOCKS, migrateSchema } from "./schema.ts";
 import { Session } from "./session.ts";
@@ -115,7 +115,12 @@ export class Membership {
   take(shards: readonly number[]): Promise<number[]> {
     const { id, held } = this.session;
     return this.session.run(async (client) => {
-      const { rows } = await client.query<{ shard: number; epoch: number }>(SQL.take, [id, shards]);
+      const taking = client.query<{ shard: number; epoch: number }>(SQL.take, [id, shards]);
+      const { rows } = await taking.catch(async (error) => {
+        // Locks are not rolled back, and one that was taken twice would outlast its release.
+        if (leavesConnectionWhole(error)) await client.query(SQL.unlock, [shards]);
+        throw error;
+      });
       for (const { shard, epoch } of rows) held.set(shard, epoch);
       return rows.map(({ shard }) => shard);
     });
