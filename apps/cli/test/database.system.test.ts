@@ -96,6 +96,8 @@ test("migrate copies a killed gateway's history, rooms, tournaments and token, a
   expect([await getTournament(site.url, id), await site.events(bob.match), await over.state()]).toEqual(before);
   expect([(await bob.fire(SHIPS[0])).text, (await getEntry(site.url, entrants[0].code)).owed]).toEqual(["hit=1", 4]);
   expect((await atPort.state()).result.reason).toBe("aborted");
+  const { stdout } = await battleship(["admin", "status", "--gateway", site.url, "--data", site.data]).done;
+  expect(stdout).toMatch(/gateway +shards\n127.0.0.1:\d+ +\d+\n127.0.0.1:\d+ +\d+ +this one\n/);
   expect((await admin.status()).rooms).toMatchObject([{ name: "wide", cols: 12 }]);
   expect((await migrate(old.data, url)).stderr).toMatch(/gateways are running/);
   expect((await migrate(scratch(), url)).stderr).toMatch(/has no journal.sqlite/);

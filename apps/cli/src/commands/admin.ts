@@ -18,10 +18,11 @@ const roomName = (room: string): string => room || "(public)";
 export async function status(options: AdminOptions): Promise<void> {
   const now = await adminFor(options).status();
   if (options.json) return say(JSON.stringify(now));
-  const { draining, atRisk, rooms, tournaments, matches } = now;
+  const { draining, atRisk, rooms, tournaments, matches, gateways = [] } = now;
   const live = counted(matches.length, "live match", "live matches");
   say(`${draining ? "Draining. " : ""}${live}, of which a restart now would cut ${atRisk} short.`);
   const tables: [length: number, print: () => void][] = [
+    [gateways.length, () => sayGateways(gateways)],
     [rooms.length, () => sayRooms(rooms)],
     [tournaments.length, () => sayTournaments(tournaments)],
     [matches.length, () => sayMatches(matches)],
@@ -30,6 +31,14 @@ export async function status(options: AdminOptions): Promise<void> {
     say();
     print();
   }
+}
+
+function sayGateways(gateways: NonNullable<AdminStatus["gateways"]>): void {
+  const rows = gateways.map(({ address, shards, isThis, draining, reachable }) => {
+    const remarks = [isThis && "this one", draining && "draining", !reachable && "cannot be reached"];
+    return [address, shards, remarks.filter(Boolean).join(", ")];
+  });
+  sayColumns(["gateway", "shards", ""], rows);
 }
 
 function sayRooms(rooms: readonly (RoomSettings & { readonly inFile?: boolean })[]): void {
