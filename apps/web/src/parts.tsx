@@ -29,13 +29,6 @@ export function count(number: number, one: string, many = `${one}s`): string {
   return `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
 }
 
-const ORDINAL_RULES = new Intl.PluralRules("en", { type: "ordinal" });
-const ORDINAL_ENDINGS: Partial<Record<Intl.LDMLPluralRule, string>> = { one: "st", two: "nd", few: "rd" };
-
-export function ordinal(number: number): string {
-  return `${number}${ORDINAL_ENDINGS[ORDINAL_RULES.select(number)] ?? "th"}`;
-}
-
 /** A whole-page state: empty, waiting or not found. */
 export function Interlude(props: {
   readonly title: string;

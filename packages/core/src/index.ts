@@ -36,6 +36,7 @@ export {
 export { checkFleet, type Fleet, isSameFleet, type Placement, placementCells, shipAt, shipCells } from "./fleet.ts";
 export { type Command, checkLive, decide, type Match, type Rejection, startMatch } from "./match.ts";
 export { describeEnding, describeOutcome, GATEWAY_NAME, shownName } from "./narration.ts";
+export { ordinal } from "./ordinal.ts";
 export { packFleet, randomFleet } from "./placing.ts";
 export { type Random, randomBelow, seededRandom } from "./random.ts";
 export { type Redaction, redactEvent, redactPlayers, redactSummary, redactView, standInName } from "./redaction.ts";

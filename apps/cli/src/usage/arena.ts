@@ -14,9 +14,7 @@ export function addArenaCommand(program: Command): void {
     .addOption(new Option("--fleets <style>", "how the ships are placed").choices(FLEET_STYLES).default("uniform"))
     .option("--rows <n>", "of the board (default: 10)", arg.count)
     .option("--cols <n>", "of the board (default: 10)", arg.count)
-    .option("--ships <lengths>", "with commas between them (default: 5,4,3,3,2)", (text) =>
-      arg.list(text).map(arg.count),
-    )
+    .option("--ships <lengths>", "with commas between them (default: 5,4,3,3,2)", arg.counts)
     .option("--unnamed", "do not say which ship has sunk, as over TCP")
     .addOption(moveTimeoutOption())
     .option("--timing", "also time each move")

@@ -24,8 +24,8 @@ export interface Routing {
 }
 
 export function makeRouting(context: HttpContext): Routing {
-  const { reply, deny, inTurn } = makeAnswering(context);
-  const { site, queue } = context.network;
+  const { reply, deny, inTurn, inLane } = makeAnswering(context);
+  const { site } = context.network;
   const answer =
     (handle: Handler): RequestHandler =>
     async (request, response) => {
@@ -39,10 +39,7 @@ export function makeRouting(context: HttpContext): Routing {
     else deny(request, response, NOT_THE_ADMIN);
   };
   return {
-    open: (handle, lane = "request") => [
-      (request, _response, next) => queue.turn(site.senderOf(request), lane).then(next),
-      answer(handle),
-    ],
+    open: (handle, lane = "request") => [inLane(lane), answer(handle)],
     guarded: (handle) => [inTurn, guard, readAdminBody, answer(handle)],
     logAct: (request, act, facts) => context.hub.log.info({ by: site.senderOf(request), ...facts }, `admin: ${act}`),
   };

@@ -1,9 +1,9 @@
 import { drawFleet } from "@battleship/boards";
 import { type EntryState, getEntry, getRoom, hasMoreToPlay, takeSeat } from "@battleship/client";
-import { CLASSIC, randomFleet } from "@battleship/core";
+import { CLASSIC, ordinal, randomFleet } from "@battleship/core";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { count, Interlude, Name, ordinal, Reconnecting, Trouble } from "../parts.tsx";
+import { count, Interlude, Name, Reconnecting, Trouble } from "../parts.tsx";
 import { GATEWAY, linkTo } from "../route.ts";
 import { tabStore } from "../storage.ts";
 import { useAction } from "../use-action.ts";

@@ -1,6 +1,7 @@
 import type { Standing } from "@battleship/client";
+import { ordinal } from "@battleship/core";
 import type { VNode } from "preact";
-import { count, Name, ordinal } from "../parts.tsx";
+import { count, Name } from "../parts.tsx";
 
 const NAMES_A_STEP = 3;
 

@@ -1,3 +1,4 @@
+import type { Lane } from "@battleship/sockets";
 import type { RequestHandler, Response } from "express";
 import { answerRefusal, type Deny } from "../serving/requests.ts";
 import { sendAnswer } from "../serving/send.ts";
@@ -10,10 +11,14 @@ export interface Answering {
   deny: Deny;
   /** Middleware that lets a request go on when it is its sender's turn. Shots do without it. */
   inTurn: RequestHandler;
+  /** The same, for work that has a line of its own. */
+  inLane(lane: Lane): RequestHandler;
 }
 
 export function makeAnswering({ hub, network }: HttpContext): Answering {
   const { site, queue, unsent } = network;
+  const inLane: Answering["inLane"] = (lane) => (request, _response, next) =>
+    queue.turn(site.senderOf(request), lane).then(next);
   return {
     reply(response, answer) {
       sendAnswer(response, answer);
@@ -23,6 +28,7 @@ export function makeAnswering({ hub, network }: HttpContext): Answering {
       hub.countRefusal("http", refusal.code);
       sendAnswer(response, answerRefusal(request, refusal));
     },
-    inTurn: (request, _response, next) => queue.turn(site.senderOf(request), "request").then(next),
+    inTurn: inLane("request"),
+    inLane,
   };
 }
