@@ -2,10 +2,9 @@
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { listen } from "@battleship/sockets";
+import { freePort } from "@battleship/sockets";
 import pg from "pg";
 
 /** It has characters that a URL must escape. */
@@ -43,13 +42,6 @@ export function asOrdinaryUser(folder: string): { cwd: string; uid?: number; gid
   const [uid, gid] = [idOf("-u"), idOf("-g")];
   chownSync(folder, uid, gid);
   return { cwd: folder, uid, gid };
-}
-
-export async function freePort(): Promise<number> {
-  const server = createServer();
-  const port = await listen(server, 0, "127.0.0.1", "");
-  await once(server.close(), "close");
-  return port;
 }
 
 /** `prefix` is a command to start it under, such as `taskset`. */

@@ -226,8 +226,4 @@ export async function studentServer(answer, port = 0) {
   return { requests, server, port: await listen(server, port, "127.0.0.1", "") };
 }
 
-export async function unusedPort() {
-  const { port, server } = await studentServer(() => "");
-  await once(server.close(), "close");
-  return port;
-}
+export { freePort as unusedPort } from "@battleship/sockets";

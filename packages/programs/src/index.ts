@@ -1,3 +1,4 @@
+export { expectFree } from "@battleship/sockets";
 export {
   describeReply,
   generalize,
@@ -47,7 +48,7 @@ export { type ClientTrace, TRACED_CELL, traceClient } from "./pair/trace-client.
 export { type ClientLesson, type ClientTrial, traceReply, tryReplies } from "./pair/try-replies.ts";
 export { quote } from "./process/command.ts";
 export { allListeners } from "./process/listeners.ts";
-export { expectFree, reach } from "./process/ports.ts";
+export { reach } from "./process/ports.ts";
 export { killStrays, killTree, spawnTree } from "./process/process-tree.ts";
 export { plainLines, type RunningProgram, within } from "./process/running-program.ts";
 export { Scratch } from "./process/scratch.ts";

@@ -1,10 +1,9 @@
-import { randomInt } from "node:crypto";
 import { once } from "node:events";
-import { connect, createServer, type Socket } from "node:net";
+import { connect, type Socket } from "node:net";
 import { networkInterfaces } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { accept, type Result, refuse } from "@battleship/core";
-import { causeOf, codeOf, listen } from "@battleship/sockets";
+import { causeOf } from "@battleship/sockets";
 import { allListeners } from "./listeners.ts";
 import type { RunningProgram } from "./running-program.ts";
 
@@ -21,33 +20,6 @@ const SETTLED_MS = 60;
 const SECOND_PORT_MS = 2000;
 /** A command that ends well may have left its server starting in the background. */
 const DAEMON_MS = 500;
-
-/**
- * Systems choose their own ports above this range. One of those could go to some other socket of ours before the
- * program that it was meant for has started.
- */
-const FIRST_PORT = 24_000;
-const PORTS = 8000;
-let turn = randomInt(PORTS);
-
-/** Throws if the port is taken. Binding shows that without connecting to whatever has it. */
-export async function expectFree(port: number, mend: string): Promise<number> {
-  const server = createServer();
-  await listen(server, port, undefined, mend);
-  await new Promise((resolve) => server.close(resolve));
-  return port;
-}
-
-export async function freePort(): Promise<number> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await expectFree(FIRST_PORT + (turn++ % PORTS), "");
-    } catch (error) {
-      const isTaken = error instanceof Error && ["EADDRINUSE", "EACCES"].includes(codeOf(error.cause));
-      if (!isTaken || tries === PORTS) throw error;
-    }
-  }
-}
 
 /** The port on which a server has come to listen: the given one, or its own. Nothing if it failed or time was up. */
 export async function comesToListen(program: RunningProgram, given: number, ms: number): Promise<number | undefined> {

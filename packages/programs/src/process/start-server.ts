@@ -1,6 +1,7 @@
 import { accept, messageOf, type Result, refuse } from "@battleship/core";
+import { expectFree, freePort } from "@battleship/sockets";
 import type { Values } from "./command.ts";
-import { comesToListen, expectFree, freePort } from "./ports.ts";
+import { comesToListen } from "./ports.ts";
 import type { RunningProgram } from "./running-program.ts";
 import type { Scratch } from "./scratch.ts";
 
