@@ -49,7 +49,7 @@ export { type ClientLesson, type ClientTrial, traceReply, tryReplies } from "./p
 export { quote } from "./process/command.ts";
 export { allListeners } from "./process/listeners.ts";
 export { reach } from "./process/ports.ts";
-export { killStrays, killTree, spawnTree } from "./process/process-tree.ts";
+export { type ProcessTree, startTree } from "./process/process-tree.ts";
 export { plainLines, type RunningProgram, within } from "./process/running-program.ts";
 export { Scratch } from "./process/scratch.ts";
 export { type RunningServer, type StartFault, startServer } from "./process/start-server.ts";

@@ -1,8 +1,7 @@
 import { once } from "node:events";
 import type { Readable } from "node:stream";
-import { plainLines, within } from "@battleship/programs";
+import { type ProcessTree, plainLines, startTree, within } from "@battleship/programs";
 import { Deadline } from "@battleship/sockets";
-import { type ProcessTree, startTree } from "./process-tree.ts";
 import { excerpt } from "./strategist.ts";
 
 /** Text that runs on for longer than this without a line break is shown as it is, and not kept. */

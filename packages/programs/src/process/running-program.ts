@@ -4,7 +4,7 @@ import type { Readable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import { portsOf } from "./listeners.ts";
 import { isAsleep } from "./process-group.ts";
-import { killTree, spawnTree } from "./process-tree.ts";
+import { type ProcessTree, startTree } from "./process-tree.ts";
 
 const KEPT_CHARACTERS = 16 * 1024;
 /** Past this much output a program is read slowly, so that an endless loop of prints costs us little. */
@@ -22,6 +22,7 @@ export class RunningProgram {
   readonly exited: Promise<void>;
   /** The end of what it printed: to each stream, and to both in order. */
   readonly output = { stdout: "", stderr: "", both: "" };
+  readonly #tree: ProcessTree;
   readonly #child: ChildProcess;
   #printed = 0;
   #hasExited = false;
@@ -30,7 +31,8 @@ export class RunningProgram {
 
   /** `input` is typed to it, and then its input ends. Without that, the input stays open as a terminal's would. */
   constructor(command: string, cwd: string, input?: string) {
-    const child = spawnTree(command, cwd);
+    this.#tree = startTree(command, cwd);
+    const { child } = this.#tree;
     this.#child = child;
     child.stdin?.on("error", () => {});
     if (input !== undefined) child.stdin?.end(input);
@@ -94,7 +96,7 @@ export class RunningProgram {
     if (this.#isKilled) return;
     this.#isKilled = true;
     this.#wasStopped = this.status === null;
-    killTree(this.#child);
+    this.#tree.kill();
   }
 
   async stop(): Promise<void> {

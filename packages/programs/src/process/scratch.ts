@@ -3,8 +3,6 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fillCommand, type Values } from "./command.ts";
 import { type Copying, copyFolder, SCRATCH_PREFIX } from "./copy-folder.ts";
-import { allProcesses } from "./process-group.ts";
-import { killStrays } from "./process-tree.ts";
 import { RunningProgram } from "./running-program.ts";
 
 const open = new Set<Scratch>();
@@ -18,7 +16,6 @@ process.on("exit", () => {
  */
 export class Scratch {
   readonly folder = realpathSync(mkdtempSync(join(tmpdir(), SCRATCH_PREFIX)));
-  readonly #older = new Set(allProcesses());
   readonly #programs: RunningProgram[] = [];
 
   /** With no source it is empty. */
@@ -53,7 +50,6 @@ export class Scratch {
   discard(): void {
     if (!open.delete(this)) return;
     for (const program of this.#programs) program.kill();
-    if (this.#programs.length > 0) killStrays(this.folder, this.#older);
     try {
       rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
     } catch {
