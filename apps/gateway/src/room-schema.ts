@@ -2,7 +2,7 @@ import { STRATEGY_NAMES } from "@battleship/bots";
 import { accept, type Result, refuse, roomRules } from "@battleship/core";
 import { validate } from "@battleship/http";
 import { DEFAULT_LIMITS, type RoomRecord } from "@battleship/hub";
-import { z } from "zod";
+import * as z from "zod";
 
 const MOST_TURN_SECONDS = 86_400;
 

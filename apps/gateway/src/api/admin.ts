@@ -4,7 +4,7 @@ import { type Found, type HttpContext, validate, validateJson } from "@battleshi
 import type { Answer, HttpRefusal } from "@battleship/http/wire";
 import type { HubControl, RoomRecord } from "@battleship/hub";
 import type { Express, Request } from "express";
-import { z } from "zod";
+import * as z from "zod";
 import type { AdminToken } from "../admin-token.ts";
 import type { Drain } from "../drain.ts";
 import { parseRoom } from "../room-schema.ts";

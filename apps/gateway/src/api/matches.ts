@@ -6,7 +6,7 @@ import { type Matches, PUBLIC_ROOM, type Span } from "@battleship/hub";
 import { codeOf } from "@battleship/sockets";
 import compression from "compression";
 import type { Express, Request } from "express";
-import { z } from "zod";
+import * as z from "zod";
 import { NOT_THE_ADMIN } from "./routing.ts";
 
 const USUAL_LIMIT = 50;

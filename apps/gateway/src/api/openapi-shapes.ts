@@ -12,7 +12,7 @@ import {
   STATUSES,
   type TournamentState,
 } from "@battleship/tournament";
-import { z } from "zod";
+import * as z from "zod";
 import { detailsSchema } from "./tournaments.ts";
 
 // What the API answers. The compiler holds these to the types, and a test holds real answers to them.

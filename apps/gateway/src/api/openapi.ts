@@ -1,5 +1,5 @@
 import { chatSchema, seatOptionsSchema, stateQuerySchema } from "@battleship/http";
-import { z } from "zod";
+import * as z from "zod";
 import { roomSchema } from "../room-schema.ts";
 import { endingSchema, kickQuerySchema, redactionSchema } from "./admin.ts";
 import { eventsQuerySchema, listQuerySchema, roomQuerySchema } from "./matches.ts";

@@ -4,7 +4,7 @@ import type { Answer } from "@battleship/http/wire";
 import type { TournamentViews } from "@battleship/hub";
 import { type IssuedCodes, MOST_ENTRANTS, type TournamentCommand, type TournamentPlan } from "@battleship/tournament";
 import type { Express, Request } from "express";
-import { z } from "zod";
+import * as z from "zod";
 import { bearerOf } from "../admin-token.ts";
 import { turnTimeoutSchema } from "../room-schema.ts";
 import { asDone, asJson, type Handler, makeRouting } from "./routing.ts";

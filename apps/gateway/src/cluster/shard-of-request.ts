@@ -12,7 +12,7 @@ import {
   tournamentRoom,
 } from "@battleship/hub";
 import { digitsOfCode } from "@battleship/tournament";
-import { z } from "zod";
+import * as z from "zod";
 import { bearerOf } from "../admin-token.ts";
 
 const whoSchema = z.object({ name: z.string(), room: z.string(), entry: z.string() }).partial();

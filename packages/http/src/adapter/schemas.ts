@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { accept, messageOf, type Result, refuse } from "@battleship/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { SeatOptions } from "../contract.ts";
 import { SHAPE_NAMES } from "../wire/shapes.ts";
 

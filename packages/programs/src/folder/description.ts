@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { accept, type Result, refuse } from "@battleship/core";
 import { readJson } from "@battleship/files";
-import { z } from "zod";
+import * as z from "zod";
 import { isInside } from "../process/copy-folder.ts";
 
 export const DESCRIPTION_FILE = "battleship.json";
