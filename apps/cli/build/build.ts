@@ -1,48 +1,77 @@
 // Builds dist/: the command, the web page, and the typed client with its declarations.
-import { execFileSync } from "node:child_process";
-import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
+import { chmodSync, cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename, join, resolve } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
+import { saveCompiledCode } from "./compiled-code.ts";
+import { writeDeclarations } from "./declarations.ts";
+import { licencesOf } from "./licences.ts";
 
 const DIST = "dist";
 const BIN = join(DIST, "battleship.cjs");
-const TYPES = join(DIST, "types");
 const COMMANDS = "apps/cli/src/commands";
 const CLIENT = "packages/client/src/index.ts";
-const LATE_COMMAND = /commands\/(?!client)\w+\.ts$/;
 
-const AS_MODULE: BuildOptions = { format: "esm", outdir: DIST };
+/**
+ * The parts of the command that are loaded only when they are needed, by the name of their bundle. Each bundle has
+ * its own copy of the code that it shares with the others, so `instanceof` does not work from one to another.
+ */
+const PARTS: Record<string, string> = {
+  ...Object.fromEntries(readdirSync(COMMANDS).map((file) => [basename(file, ".ts"), join(COMMANDS, file)])),
+  program: "apps/cli/src/program.ts",
+  service: "apps/gateway/src/index.ts",
+};
+
+/** Turns each import of one of the parts into a call that loads its bundle. */
+const loadPartsLate: Plugin = {
+  name: "load-parts-late",
+  setup(bundler) {
+    const names = new Map(Object.entries(PARTS).map(([name, path]) => [resolve(path), name]));
+    bundler.onResolve({ filter: /commands\/|program\.ts$|^@battleship\/gateway$/ }, async (found) => {
+      const { kind, resolveDir, pluginData: isOurOwnQuestion } = found;
+      if (kind === "entry-point" || isOurOwnQuestion) return null;
+      const name = names.get((await bundler.resolve(found.path, { kind, resolveDir, pluginData: true })).path);
+      return name ? { path: name, namespace: "part" } : null;
+    });
+    bundler.onLoad({ filter: /./, namespace: "part" }, ({ path: name }) => ({
+      contents: `module.exports = require("./compiled-code.ts").loadBundle(require("node:path").join(__dirname, "${name}.cjs"));`,
+      resolveDir: import.meta.dirname,
+    }));
+  },
+};
+
+const FOR_NODE: BuildOptions = { platform: "node", target: "node20.19" };
+const AS_MODULE: BuildOptions = { format: "esm" };
 const AS_NODE_MODULE: BuildOptions = {
   ...AS_MODULE,
-  platform: "node",
-  target: "node20.19",
-  // What dependencies that are CommonJS expect to find.
+  ...FOR_NODE,
+  // Dependencies that are CommonJS expect to find `__filename` and `require`.
   define: { __filename: "import.meta.filename" },
   banner: {
     js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
   },
 };
 
-const loadCommandsLate: Plugin = {
-  name: "load-commands-late",
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /commands\// }, ({ path }) =>
-      LATE_COMMAND.test(path) ? { path: `./${basename(path, ".ts")}.js`, external: true } : null,
-    ),
-};
-
 const BUNDLES: BuildOptions[] = [
-  // `battleship client` runs once for every shot, so it shares one small CommonJS file, which Node starts fastest,
-  // with the command line. The other commands are modules that are loaded when they run.
-  { entryPoints: ["apps/cli/src/main.ts"], outfile: BIN, platform: "node", minify: true, plugins: [loadCommandsLate] },
+  // The command is CommonJS, which Node starts faster than modules.
   {
-    ...AS_NODE_MODULE,
-    entryPoints: readdirSync(COMMANDS)
-      .map((file) => `${COMMANDS}/${file}`)
-      .filter((path) => LATE_COMMAND.test(path)),
-    splitting: true,
+    ...FOR_NODE,
+    entryPoints: { battleship: "apps/cli/src/main.ts", ...PARTS },
+    outExtension: { ".js": ".cjs" },
+    plugins: [loadPartsLate],
     external: ["@photostructure/sqlite"],
+    alias: {
+      // Node would be given RxJS's CommonJS build, from which the unused operators cannot be dropped.
+      rxjs: "./node_modules/rxjs/dist/esm/index.js",
+      // npm installs this four times for Express and its parts, and each copy would index all media types at start-up.
+      "mime-types": createRequire(import.meta.resolve("express")).resolve("mime-types"),
+    },
     loader: { ".css": "text" },
+    inject: [join(import.meta.dirname, "import-meta-url.ts")],
+    banner: { js: '"use strict";' },
+    // Names are kept, so that a stack trace can be read.
+    minifyWhitespace: true,
+    lineLimit: 200,
   },
   // These run in a process or a thread of their own.
   {
@@ -51,48 +80,19 @@ const BUNDLES: BuildOptions[] = [
     entryNames: "[name]",
   },
   { ...AS_MODULE, entryPoints: { "web/page": "apps/web/src/main.tsx" }, minify: true, target: "es2023" },
-  // RxJS stays outside the client, so that users' operators and our Observables are of one copy.
+  // RxJS stays outside the client, so that a user's operators and our Observables come from the same copy of it.
   { ...AS_NODE_MODULE, entryPoints: { index: CLIENT }, external: ["rxjs"] },
   { ...AS_MODULE, entryPoints: { "index.browser": CLIENT }, external: ["rxjs"] },
 ];
 
-/** The bundles hold other people's code, whose licences must travel with it. */
-function writeLicences(inputs: readonly string[]): void {
-  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
-  const notices = [...folders].sort().map((folder) => {
-    const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-    const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
-    return [
-      `== ${name} ${version} (${license})`,
-      ...files.map((file) => readFileSync(join(folder, file), "utf8")),
-    ].join("\n\n");
-  });
-  writeFileSync(join(DIST, "THIRD-PARTY-LICENSES.txt"), notices.join("\n\n"));
-}
-
-/** The workspaces are not installed with the package, so their names become relative paths. */
-function writeDeclarations(): void {
-  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "packages/client"], { stdio: "inherit" });
-  for (const name of readdirSync(TYPES, { recursive: true, encoding: "utf8" }).filter((file) =>
-    file.endsWith(".d.ts"),
-  )) {
-    const path = join(TYPES, name);
-    const relinked = readFileSync(path, "utf8").replaceAll(
-      /"@battleship\/(\w+)(?:\/(\w+))?"/g,
-      (_, workspace, entry = "index") => {
-        const target = relative(dirname(path), join(TYPES, workspace, "src", entry)).replaceAll("\\", "/");
-        return `"./${target}.ts"`;
-      },
-    );
-    writeFileSync(path, relinked.replaceAll(/\.ts"/g, '.js"'));
-  }
-}
-
 rmSync(DIST, { recursive: true, force: true });
 cpSync("apps/web/public", join(DIST, "web"), { recursive: true });
 const built = await Promise.all(
-  BUNDLES.map((options) => build({ ...options, bundle: true, metafile: true, logLevel: "warning" })),
+  BUNDLES.map((options) => build({ ...options, outdir: DIST, bundle: true, metafile: true, logLevel: "warning" })),
 );
-writeLicences(built.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
-writeDeclarations();
 chmodSync(BIN, 0o755);
+for (const name of Object.keys(PARTS)) saveCompiledCode(resolve(DIST, `${name}.cjs`));
+const inputs = built.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+writeFileSync(join(DIST, "THIRD-PARTY-LICENSES.txt"), licencesOf(inputs));
+// This comes last because ensure.mjs takes the declarations as the sign of a finished build.
+writeDeclarations();
