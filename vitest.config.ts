@@ -1,5 +1,37 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
-import projects from "./vitest.workspace.ts";
 
-// Vitest 4 does not read the workspace file by itself.
-export default defineConfig({ test: { projects } });
+const SYSTEM_TESTS = "{apps,packages}/**/*.system.test.ts";
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: "node",
+          include: ["{apps,packages}/**/*.test.ts"],
+          exclude: ["**/node_modules", SYSTEM_TESTS],
+          testTimeout: 60_000,
+          // Many tests wait for sockets and child processes, so even two cores have room for four workers.
+          maxWorkers: Math.max(4, availableParallelism()),
+          // A worker loads the source once for all of its files, so a test must undo any global change that it makes.
+          isolate: false,
+          unstubEnvs: true,
+          unstubGlobals: true,
+          // Every Node process would read these certificates as it starts, and no test here speaks TLS.
+          env: { NODE_EXTRA_CA_CERTS: "" },
+        },
+      },
+      // These need more than Node, such as Java, Python, Chromium or PostgreSQL.
+      {
+        test: {
+          name: "system",
+          include: [SYSTEM_TESTS],
+          testTimeout: 120_000,
+          hookTimeout: 60_000,
+          sequence: { groupOrder: 1 },
+        },
+      },
+    ],
+  },
+});
