@@ -21,6 +21,8 @@ const END_OF_INPUT = /EOFError|NoSuchElementException/;
 
 export interface ClientTrace extends Trace {
   readonly run: ClientRun;
+  /** The whole text of each board file that it changed. A file that it created has an empty `before`. */
+  readonly rewritten: readonly { readonly name: string; readonly before: string; readonly after: string }[];
   /** Its own server's page of the opponent's board, afterward. */
   readonly page: readonly string[];
 }
@@ -47,6 +49,7 @@ export async function traceClient(stage: Stage, habits: ClientHabits, reply: str
   const echoes = echoesOf(steady(text).join("\n"));
   return {
     run,
+    rewritten: changed.map(([name, after]) => ({ name, before: before.get(name) ?? "", after })),
     files: changed.map(([name]) => name),
     page: page?.ok ? steady(splitMessage(page.value).body) : [],
     printed,
