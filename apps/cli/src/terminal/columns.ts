@@ -5,6 +5,10 @@ type Cell = string | number;
 
 /** Prints a table under its headings. Numbers line up on the right. */
 export function sayColumns(headings: readonly string[], rows: readonly (readonly Cell[])[]): void {
+  process.stdout.write(`${alignColumns(headings, rows).join("\n")}\n`);
+}
+
+export function alignColumns(headings: readonly string[], rows: readonly (readonly Cell[])[]): string[] {
   const texts = [headings, ...rows].map((row) => row.map((cell) => harmless(`${cell}`)));
   const widths = headings.map((_, column) =>
     texts.reduce((most, row) => Math.max(most, stringWidth(row[column] ?? "")), 0),
@@ -15,5 +19,5 @@ export function sayColumns(headings: readonly string[], rows: readonly (readonly
       return typeof rows[0]?.[column] === "number" ? gap + text : text + gap;
     }),
   );
-  process.stdout.write(lines.map((cells) => `${cells.join("  ").trimEnd()}\n`).join(""));
+  return lines.map((cells) => cells.join("  ").trimEnd());
 }
