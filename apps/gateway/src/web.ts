@@ -1,6 +1,5 @@
 import type { Server } from "node:http";
-import { STRATEGY_NAMES } from "@battleship/bots";
-import { CLASSIC, refuse } from "@battleship/core";
+import { refuse } from "@battleship/core";
 import { Feed } from "@battleship/feed";
 import {
   addSeatRoutes,
@@ -12,17 +11,17 @@ import {
   refuseTheRest,
   type SeatDirectory,
   securityHeaders,
-  validate,
 } from "@battleship/http";
 import { errorAnswer, jsonAnswer, TOO_MANY_CONNECTIONS } from "@battleship/http/wire";
-import { type Journal, PUBLIC_ROOM } from "@battleship/hub";
+import type { Journal } from "@battleship/hub";
 import compression from "compression";
 import cors from "cors";
 import express from "express";
 import type { Registry } from "prom-client";
 import { addAdminRoutes, type Controls } from "./api/admin.ts";
-import { addMatchRoutes, roomQuerySchema } from "./api/matches.ts";
+import { addMatchRoutes } from "./api/matches.ts";
 import { describeApi } from "./api/openapi.ts";
+import { addRoomRoute } from "./api/room.ts";
 import { addTournamentRoutes } from "./api/tournaments.ts";
 import type { Sharing } from "./home.ts";
 
@@ -68,18 +67,10 @@ export function makeWeb({ context, seats, registry, pageFolder, controls, journa
   const allowWatching = cors({ methods: "GET", origin: (origin, decide) => decide(null, site.allowsOrigin(origin)) });
   app.use(WATCHING, allowWatching);
   addMatchRoutes(app, context);
+  addRoomRoute(app, context, rooms, tcpPort);
   addTournamentRoutes(app, context);
   addAdminRoutes(app, context, controls);
   app.use(inTurn);
-  app.get("/api/room", async (request, response) => {
-    const query = validate(roomQuerySchema, request.query);
-    if (!query.ok) return deny(request, response, query);
-    const { room } = query.value;
-    const ownPort = room === PUBLIC_ROOM ? tcpPort : rooms.portOf(room);
-    const port = { tcpPort: ownPort ?? tcpPort, isOwnPort: ownPort !== undefined };
-    const { rules = CLASSIC } = (await rooms.all()).find(({ name }) => name === room) ?? {};
-    reply(response, jsonAnswer(200, { rules, ...port, strategies: STRATEGY_NAMES }));
-  });
   app.get("/api/openapi.json", (_request, response) => reply(response, jsonAnswer(200, describeApi())));
   app.get("/metrics", async (_request, response) => {
     reply(response, { status: 200, type: registry.contentType, body: await registry.metrics() });

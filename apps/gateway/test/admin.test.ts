@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { followMatch, openAdmin } from "@battleship/client";
+import { followMatch, getRoom, openAdmin } from "@battleship/client";
 import { hashSecret } from "@battleship/hub";
 import { firstValueFrom, lastValueFrom, ReplaySubject, takeWhile, toArray } from "rxjs";
 import { expect, test } from "vitest";
@@ -157,6 +157,11 @@ test("a room is set with its port at once, outlives a crash, and is removed", as
     await next.player("bob", { port: room.tcpPort }),
   ];
   expect((await g.admin.status()).matches).toMatchObject([{ room: "Lab 3/é", rules: { rows: 12 } }]);
+  expect(await getRoom(g.url, "Lab 3/é")).toMatchObject({
+    rules: { rows: 12 },
+    tcpPort: room.tcpPort,
+    isOwnPort: true,
+  });
 
   await g.admin.removeRoom("Lab 3/é");
   await expect(raw(room.tcpPort, "")).rejects.toThrow(/ECONNREFUSED/);

@@ -71,6 +71,7 @@ async function roomOfRequest({ hub, journal }: Lookups, request: IncomingMessage
     [/^\/api\/matches\/?$/i, () => (query("status") === "ended" ? undefined : watched())],
     [/^\/api\/matches\/([^/]+)/i, ifOpen],
     [/^\/feed$/, () => (query("match") === undefined ? watched() : ifOpen(query("match") ?? ""))],
+    [/^\/api\/room\/?$/i, () => query("room") ?? PUBLIC_ROOM],
     [/^\/api\/entry\/?$/i, () => hub.tournaments.roomOfCode(bearerOf(request) ?? "")],
     [/^\/api\/tournaments\/?$/i, () => (request.method === "POST" ? roomThatCreates(named()?.name ?? "") : undefined)],
     [/^\/api\/tournaments\/([^/]+)/i, tournamentRoom],
