@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type EntryState, hasMoreToPlay } from "@battleship/client";
-import { type Fleet, messageOf, ordinal } from "@battleship/core";
+import { counted, type Fleet, messageOf, ordinal } from "@battleship/core";
 import { askEntry, type Venue } from "@battleship/sessions";
 import { isRefusal, Refused } from "./exit.ts";
 import { verdictOf } from "./score.ts";
 import type { Attempt } from "./strategy.ts";
-import { counted } from "./terminal/words.ts";
 
 const RETRY_MS = 500;
 /** A fault that comes back this often while the gateway answers is not an outage. */

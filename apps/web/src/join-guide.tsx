@@ -1,12 +1,12 @@
 import type { RoomInfo } from "@battleship/client";
-import { isClassic, type Rules } from "@battleship/core";
+import { counted, isClassic, type Rules } from "@battleship/core";
 import type { VNode } from "preact";
-import { Badge, count } from "./parts.tsx";
+import { Badge } from "./parts.tsx";
 import { GATEWAY } from "./route.ts";
 import { shellWord } from "./shell-word.ts";
 
 export function onlyTcp({ rows, cols, ships }: Rules): string {
-  return `This room plays ${rows}×${cols} with ${count(ships.length, "ship")}, so only TCP players can enter.`;
+  return `This room plays ${rows}×${cols} with ${counted(ships.length, "ship")}, so only TCP players can enter.`;
 }
 
 export function GettingTheCommand(): VNode {

@@ -1,7 +1,7 @@
 import { listMatches, type MatchPage } from "@battleship/client";
-import { type MatchSummary, ofPlayer } from "@battleship/core";
+import { counted, type MatchSummary, ofPlayer } from "@battleship/core";
 import type { VNode } from "preact";
-import { count, Name, PlayerName } from "./parts.tsx";
+import { Name, PlayerName } from "./parts.tsx";
 import { GATEWAY, linkTo, type Where } from "./route.ts";
 
 /** The gateway lists matches by their start. This many are read at once, so that a long one can be put by its end. */
@@ -40,7 +40,7 @@ function MatchLink({ match, where }: { readonly match: MatchSummary; readonly wh
         {winner && <Name name={ofPlayer(players, winner).name} />}{" "}
         <span>
           {winner ? `won${reason === "sunk" ? "" : ` (${reason})`}` : status === "live" ? "In play" : "No result"} ·{" "}
-          {count(shots, "shot")}
+          {counted(shots, "shot")}
         </span>{" "}
         <time class="push" dateTime={time.toISOString()}>
           {time.toLocaleString([], { dateStyle: isToday ? undefined : "medium", timeStyle: "short" })}

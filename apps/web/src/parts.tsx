@@ -25,10 +25,6 @@ export function PlayerName({ name, protocol }: Contestant): VNode {
   );
 }
 
-export function count(number: number, one: string, many = `${one}s`): string {
-  return `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
-}
-
 /** A whole-page state: empty, waiting or not found. */
 export function Interlude(props: {
   readonly title: string;

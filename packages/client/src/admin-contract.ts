@@ -1,6 +1,8 @@
 // The shapes of the operator's API, which the gateway is held to as well.
-import type { MatchSummary, Protocol } from "@battleship/core";
+import type { AdminLocation, MatchSummary } from "@battleship/core";
 import type { TournamentSummary } from "@battleship/tournament";
+
+export type { AdminSeat } from "@battleship/core";
 
 /** A room as in the rooms file. What is left out is classic. */
 export interface RoomSettings {
@@ -13,24 +15,6 @@ export interface RoomSettings {
   readonly vs?: string | undefined;
   /** In seconds. */
   readonly turnTimeout?: number | undefined;
-}
-
-/** In a tournament, `room` is its name and `tournament` is its id. */
-interface Whereabouts {
-  readonly room: string;
-  readonly tournament: string | null;
-}
-
-export interface AdminSeat extends Whereabouts {
-  /** Names the seat for `kick`, until the gateway restarts. */
-  readonly handle: string;
-  readonly name: string;
-  /** A house bot has none. */
-  readonly address: string | null;
-  readonly protocol: Protocol;
-  /** `placing`, `waiting`, `playing`, or `away` for a player who may come back. */
-  readonly phase: string;
-  readonly match: string | null;
 }
 
 export interface SiteGateway {
@@ -51,7 +35,7 @@ export interface AdminStatus {
   readonly rooms: readonly (RoomSettings & { readonly inFile: boolean })[];
   readonly tournaments: readonly TournamentSummary[];
   /** Those that are live, in every room. */
-  readonly matches: readonly (MatchSummary & Whereabouts)[];
+  readonly matches: readonly (MatchSummary & AdminLocation)[];
   /** Where several gateways are one site. `draining` and `atRisk` above are those of the one that `isThis`. */
   readonly gateways?: readonly SiteGateway[] | undefined;
 }

@@ -1,3 +1,4 @@
+export type { AdminLocation, AdminSeat } from "./admin-seat.ts";
 export {
   type Board,
   checkTarget,
@@ -13,6 +14,7 @@ export {
   strike,
 } from "./board.ts";
 export { allCells, type Cell, cellAtIndex, indexOfCell, isOnBoard, isSameCell, type Size } from "./cell.ts";
+export { counted } from "./counted.ts";
 export {
   type AimedEvent,
   type ChatEvent,

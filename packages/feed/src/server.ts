@@ -1,7 +1,7 @@
 import { type IncomingMessage, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
 import { accept, type Refusal, type Result, refuse } from "@battleship/core";
-import type { Hub } from "@battleship/hub";
+import { type Hub, NO_SUCH_MATCH } from "@battleship/hub";
 import { hangUp, type Network } from "@battleship/sockets";
 import { type WebSocket, WebSocketServer } from "ws";
 import { CLOSE } from "./close-codes.ts";
@@ -113,7 +113,7 @@ export class Feed {
     if ((room ?? tournament) !== undefined) return refuse("bad-request", "ask for a room or for a match, not both");
     if (!/^\d{1,15}$/.test(after ?? "0")) return refuse("bad-request", "after must be a whole number from 0");
     const found = await hub.matches.find(match);
-    if (!found) return refuse("not-found", "there is no match with that id");
+    if (!found) return NO_SUCH_MATCH;
     return accept({ ...found, match, after: Number(after ?? 0) });
   }
 

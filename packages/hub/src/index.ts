@@ -28,6 +28,7 @@ export type {
   Unfinished,
 } from "./journal.ts";
 export { DEFAULT_LIMITS, type Limits } from "./limits.ts";
+export { NO_SUCH_MATCH } from "./matches.ts";
 export { roomThatCreates, tournamentRoom } from "./names.ts";
 export { PUBLIC_ROOM } from "./room.ts";
 export { CHAT_CLOSED } from "./room-guest.ts";

@@ -8,6 +8,8 @@ export interface MatchesHost extends RoomHost, Pick<Matches, "redactions" | "han
   openRoom(name: string): Room;
 }
 
+export const NO_SUCH_MATCH = refuse("not-found", "there is no match with that id");
+
 /** Leaves room for clocks that differ between gateways. */
 const CLOCK_MARGIN_MS = 5000;
 

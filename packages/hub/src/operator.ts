@@ -1,8 +1,9 @@
 import {
+  type AdminLocation,
+  type AdminSeat,
   accept,
   type MatchSummary,
   type Player,
-  type Protocol,
   type Redaction,
   type Refusal,
   type Result,
@@ -12,41 +13,23 @@ import {
 import type { Subject } from "rxjs";
 import type { Redacted } from "./face.ts";
 import { firstPage } from "./history.ts";
+import { NO_SUCH_MATCH } from "./matches.ts";
 import type { RoomHost } from "./room.ts";
 import type { RoomSeat } from "./seat.ts";
-import type { Phase } from "./seat-phase.ts";
 import { makeSecret } from "./secrets.ts";
 import type { TournamentDirectory } from "./tournaments/directory.ts";
-
-/** A tournament's room has no name to show, so `room` is then the tournament's name. */
-interface Whereabouts {
-  readonly room: string;
-  /** The tournament's id. */
-  readonly tournament: string | null;
-}
-
-export interface SeatLine extends Whereabouts {
-  /** Names the seat to the operator until the gateway restarts. It opens nothing. */
-  readonly handle: string;
-  readonly name: string;
-  /** A house bot has none. */
-  readonly address: string | null;
-  readonly protocol: Protocol;
-  readonly phase: Phase["name"];
-  readonly match: string | null;
-}
 
 type Outcome = Promise<Refusal<"not-found" | "ended" | "bad-request" | "no-owner"> | undefined>;
 
 /** What the holder of the admin token can see and do. Each act resolves once it is on disk. */
 export interface Operator {
   /** Those that are placing, waiting or playing. */
-  seats(): Promise<SeatLine[]>;
-  liveMatches(): Promise<(MatchSummary & Whereabouts)[]>;
+  seats(): Promise<AdminSeat[]>;
+  liveMatches(): Promise<(MatchSummary & AdminLocation)[]>;
   /** With no winner the match is aborted. */
   end(match: string, winner: Player | null): Outcome;
   /** Gives the seat as it was. */
-  kick(handle: string, reason?: string): Promise<Result<SeatLine, "not-found">>;
+  kick(handle: string, reason?: string): Promise<Result<AdminSeat, "not-found">>;
   redact(match: string, what: Pick<Redaction, "seq" | "player">): Outcome;
 }
 
@@ -54,8 +37,6 @@ export interface OperatorHost extends RoomHost {
   readonly seats: ReadonlySet<RoomSeat>;
   readonly redactions: Subject<Redacted>;
 }
-
-const NO_SUCH_MATCH = refuse("not-found", "there is no match with that id");
 
 export function makeOperator(host: OperatorHost, tournaments: TournamentDirectory): Operator {
   const { journal, commits, tables, seats, holdings } = host;
@@ -67,14 +48,14 @@ export function makeOperator(host: OperatorHost, tournaments: TournamentDirector
   const handleOf = (seat: RoomSeat): string => `${prefix}${seat.arrival}`;
   const unfinishedSeats = (): RoomSeat[] => [...seats].filter((seat) => seat.isInPlay || !seat.hasMatch);
 
-  function whereaboutsOf(room: string): Whereabouts {
+  function locationOf(room: string): AdminLocation {
     const { name = room, id = null } = tournaments.directorOf(room)?.record.tournament ?? {};
     return { room: name, tournament: id };
   }
 
-  function describe(seat: RoomSeat): SeatLine {
+  function describe(seat: RoomSeat): AdminSeat {
     const { name, address = null, protocol, phase, match = null } = seat;
-    return { handle: handleOf(seat), name, ...whereaboutsOf(seat.room), address, protocol, phase, match };
+    return { handle: handleOf(seat), name, ...locationOf(seat.room), address, protocol, phase, match };
   }
 
   async function isChat(match: string, seq: number): Promise<boolean> {
@@ -87,7 +68,7 @@ export function makeOperator(host: OperatorHost, tournaments: TournamentDirector
 
     liveMatches() {
       const live = [...tables.values()].filter(({ view }) => !view.ended);
-      return commits.whenDurable(live.map(({ view, room }) => ({ ...summarize(view), ...whereaboutsOf(room) })));
+      return commits.whenDurable(live.map(({ view, room }) => ({ ...summarize(view), ...locationOf(room) })));
     },
 
     async end(match, winner) {

@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type AdminStatus, GatewayError, isTransient, type RoomSettings } from "@battleship/client";
-import { messageOf, type Player } from "@battleship/core";
+import { counted, messageOf, type Player } from "@battleship/core";
 import { type AdminOptions, adminFor } from "../admin-access.ts";
 import { Refused } from "../exit.ts";
 import { sayColumns } from "../terminal/columns.ts";
 import { say, warn } from "../terminal/text.ts";
-import { counted } from "../terminal/words.ts";
 import { sayTournaments } from "../tournament/list.ts";
 
 const DRAIN_POLL_MS = 250;

@@ -1,7 +1,7 @@
+import { counted } from "@battleship/core";
 import { migrateFolder } from "@battleship/gateway/migrate";
 import { signalled } from "../exit.ts";
 import { say } from "../terminal/text.ts";
-import { counted } from "../terminal/words.ts";
 
 export async function runMigrate({
   data,

@@ -6,6 +6,7 @@ import {
   type TournamentAdmin,
   type TournamentSummary,
 } from "@battleship/client";
+import { counted } from "@battleship/core";
 import { readText } from "@battleship/files";
 import { nameKey, type RosterLine } from "@battleship/tournament";
 import { parseRoster } from "@battleship/tournament/roster";
@@ -13,7 +14,6 @@ import { type AdminOptions, adminFor } from "../admin-access.ts";
 import { Refused } from "../exit.ts";
 import { sayColumns } from "../terminal/columns.ts";
 import { say, warn } from "../terminal/text.ts";
-import { counted } from "../terminal/words.ts";
 import { sayTournaments } from "../tournament/list.ts";
 import { codeSheet, gradeSheet, matchSheet, noteOn } from "../tournament/sheets.ts";
 

@@ -1,8 +1,7 @@
 import { pipeline } from "node:stream/promises";
-import { refuse } from "@battleship/core";
 import { type HttpContext, makeAnswering, validate } from "@battleship/http";
 import { jsonAnswer } from "@battleship/http/wire";
-import { type Matches, PUBLIC_ROOM, type Span } from "@battleship/hub";
+import { type Matches, NO_SUCH_MATCH, PUBLIC_ROOM, type Span } from "@battleship/hub";
 import { codeOf } from "@battleship/sockets";
 import compression from "compression";
 import type { Express, Request } from "express";
@@ -25,8 +24,6 @@ export const listQuerySchema = roomQuerySchema.extend({
 export const eventsQuerySchema = z.object({
   after: z.coerce.number().int().min(0).default(0).describe("Leaves out the events up to this `seq`."),
 });
-
-const NO_SUCH_MATCH = refuse("not-found", "there is no match with that id");
 
 /** The read-only API over matches, live and finished. */
 export function addMatchRoutes(app: Express, context: HttpContext): void {

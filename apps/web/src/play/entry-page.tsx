@@ -1,9 +1,9 @@
 import { drawFleet } from "@battleship/boards";
 import { type EntryState, getEntry, getRoom, hasMoreToPlay, takeSeat } from "@battleship/client";
-import { CLASSIC, ordinal, randomFleet } from "@battleship/core";
+import { CLASSIC, counted, ordinal, randomFleet } from "@battleship/core";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { count, Interlude, Name, Reconnecting, Trouble } from "../parts.tsx";
+import { Interlude, Name, Reconnecting, Trouble } from "../parts.tsx";
 import { GATEWAY, linkTo } from "../route.ts";
 import { tabStore } from "../storage.ts";
 import { useAction } from "../use-action.ts";
@@ -84,7 +84,7 @@ function Score({ name, title, won, lost, owed }: EntryState): VNode {
       <b>
         <Name name={name} />
       </b>{" "}
-      in <Name name={title} />: {won} won, {lost} lost, {count(owed, "match", "matches")} to play.
+      in <Name name={title} />: {won} won, {lost} lost, {counted(owed, "match", "matches")} to play.
     </p>
   );
 }

@@ -1,7 +1,7 @@
 import type { Standing } from "@battleship/client";
-import { ordinal } from "@battleship/core";
+import { counted, ordinal } from "@battleship/core";
 import type { VNode } from "preact";
-import { count, Name } from "../parts.tsx";
+import { Name } from "../parts.tsx";
 
 const NAMES_A_STEP = 3;
 
@@ -19,7 +19,7 @@ export function Podium({ standings }: { readonly standings: readonly Standing[] 
           ))}
           {tied.length > NAMES_A_STEP && <span class="quiet">and {tied.length - NAMES_A_STEP} more</span>}
           <div>
-            <b>{ordinal(place)}</b> {count(tied[0]?.won ?? 0, "win")}
+            <b>{ordinal(place)}</b> {counted(tied[0]?.won ?? 0, "win")}
           </div>
         </li>
       ))}

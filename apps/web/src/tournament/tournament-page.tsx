@@ -1,6 +1,7 @@
 import { getTournament, type TournamentState } from "@battleship/client";
+import { counted } from "@battleship/core";
 import type { VNode } from "preact";
-import { count, Interlude, Name, Reconnecting } from "../parts.tsx";
+import { Interlude, Name, Reconnecting } from "../parts.tsx";
 import { GATEWAY, linkTo } from "../route.ts";
 import { usePolled } from "../use-polled.ts";
 import { useTitle } from "../use-title.ts";
@@ -60,8 +61,8 @@ function Progress({ played, owed, entrants }: TournamentState): VNode {
   return (
     <div class="progress perishable">
       <span class="quiet">
-        <b>{played.toLocaleString("en")}</b> of {count(played + owed, "match", "matches")} played ·{" "}
-        {count(entrants, "entrant")}
+        <b>{played.toLocaleString("en")}</b> of {counted(played + owed, "match", "matches")} played ·{" "}
+        {counted(entrants, "entrant")}
       </span>
       <progress value={played} max={Math.max(1, played + owed)} aria-label="Matches played" />
     </div>

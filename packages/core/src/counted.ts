@@ -1,0 +1,4 @@
+/** "1 ship", "2,000 ships" and so on. */
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+}
