@@ -97,6 +97,7 @@ describe("the feed", () => {
 
 describe("the match API", () => {
   test("lists by status and by page, in the shapes that the OpenAPI document gives", async () => {
+    const advance = useClocks();
     const { http, seat } = await rig();
     const seats = [
       await seat({ vs: "random" }),
@@ -127,6 +128,11 @@ describe("the match API", () => {
     expect((await get(`${seats[0].path}state`, "State")).phase).toBe("ended");
     expect((await get("/api/room", "Room")).strategies).toContain("hunt");
     expect((await get("/healthz", "Health")).status).toBe("ok");
+    for (const { leave } of [seats[2], seats[1]]) await advance(1).then(leave);
+    expect([await ids("order=end"), await ids(`order=end&cursor=${middle}`)]).toEqual([
+      [middle, newest, oldest],
+      [newest, oldest],
+    ]);
     for (const path of ["matches?limit=0", "matches?cursor=x", "matches?status=old", "matches/%zz"]) {
       expect((await get(`/api/${path}`, "Error")).error.code).toBe("bad-request");
     }

@@ -63,23 +63,13 @@ interface MatchesProps {
   readonly empty: string;
 }
 
-/** Where a page of the list begins: so many rows into what the gateway gives for this cursor. */
-interface Place {
-  readonly cursor?: string;
-  readonly skip: number;
-}
-
-const NEWEST: Place = { skip: 0 };
-
 function Matches({ room, status, title, empty }: MatchesProps): VNode {
-  const [place, setPlace] = useState(NEWEST);
-  const { cursor, skip } = place;
-  const { value, isAway, refusal } = usePolled(() => readMatches({ room }, status, cursor), POLL_MS, cursor);
-  const shown = value?.matches.slice(skip, skip + PAGE_SIZE) ?? [];
-  // The matches of an older page may have ended, or be gone from the gateway.
-  if (place !== NEWEST && (refusal || (value && shown.length === 0))) setPlace(NEWEST);
-  const hasMoreHere = skip + PAGE_SIZE < (value?.matches.length ?? 0);
-  const older = hasMoreHere ? { ...place, skip: skip + PAGE_SIZE } : value?.next && { cursor: value.next, skip: 0 };
+  const [cursor, setCursor] = useState<string>();
+  const { value, isAway, refusal } = usePolled(() => readMatches({ room }, status, PAGE_SIZE, cursor), POLL_MS, cursor);
+  const shown = value?.matches ?? [];
+  // An older page becomes empty when its live matches end, or when the gateway deletes its finished ones.
+  if (cursor && (refusal || (value && shown.length === 0))) setCursor(undefined);
+  const older = value?.next;
   return (
     <section class="stack">
       <h2>
@@ -95,13 +85,13 @@ function Matches({ room, status, title, empty }: MatchesProps): VNode {
         )}
       </div>
       <div class="row">
-        {place !== NEWEST && (
-          <button type="button" onClick={() => setPlace(NEWEST)}>
+        {cursor && (
+          <button type="button" onClick={() => setCursor(undefined)}>
             Newest
           </button>
         )}
         {older && (
-          <button type="button" onClick={() => setPlace(older)}>
+          <button type="button" onClick={() => setCursor(older)}>
             Older
           </button>
         )}

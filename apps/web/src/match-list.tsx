@@ -4,15 +4,14 @@ import type { VNode } from "preact";
 import { Name, PlayerName } from "./parts.tsx";
 import { GATEWAY, linkTo, type Where } from "./route.ts";
 
-/** The gateway lists matches by their start. This many are read at once, so that a long one can be put by its end. */
-const SORTED_TOGETHER = 48;
-
-const timeOf = ({ endedAt, startedAt }: MatchSummary): number => endedAt ?? startedAt;
-
-/** Newest first, by the time that a row shows. */
-export async function readMatches(where: Where, status: MatchSummary["status"], cursor?: string): Promise<MatchPage> {
-  const { matches, next } = await listMatches(GATEWAY, { ...where, status, cursor, limit: SORTED_TOGETHER });
-  return { matches: matches.sort((a, b) => timeOf(b) - timeOf(a)), next };
+/** One page of a list, newest first by the time that its rows show: the start of a live match, or else the end. */
+export function readMatches(
+  where: Where,
+  status: MatchSummary["status"],
+  limit: number,
+  cursor?: string,
+): Promise<MatchPage> {
+  return listMatches(GATEWAY, { ...where, status, order: status === "ended" ? "end" : "start", limit, cursor });
 }
 
 export function MatchList(props: { readonly matches: readonly MatchSummary[]; readonly where: Where }): VNode {
@@ -28,8 +27,8 @@ export function MatchList(props: { readonly matches: readonly MatchSummary[]; re
 }
 
 function MatchLink({ match, where }: { readonly match: MatchSummary; readonly where: Where }): VNode {
-  const { id, players, shots, status, winner, reason } = match;
-  const time = new Date(timeOf(match));
+  const { id, players, shots, status, winner, reason, startedAt, endedAt } = match;
+  const time = new Date(endedAt ?? startedAt);
   const isToday = time.toDateString() === new Date().toDateString();
   return (
     <a href={linkTo(`match/${id}`, where)}>

@@ -10,6 +10,8 @@ export interface Whereabouts {
 
 export interface MatchFilter extends Whereabouts {
   readonly status?: MatchSummary["status"] | undefined;
+  /** With `end`, only matches that have ended are listed, the one that ended last first. */
+  readonly order?: "start" | "end" | undefined;
   readonly limit?: number | undefined;
   /** The `next` of the page before. */
   readonly cursor?: string | undefined;

@@ -70,6 +70,8 @@ export interface Changes {
 export interface MatchQuery {
   readonly room: string;
   readonly status?: MatchSummary["status"] | undefined;
+  /** With `end`, only matches that have ended are listed, the one that ended last first. */
+  readonly order?: "start" | "end" | undefined;
   readonly limit: number;
   /** The id of a match: only older ones are listed. */
   readonly cursor?: string | undefined;

@@ -31,6 +31,9 @@ const SQL = {
   listAny: `SELECT ${RECORD} FROM matches INDEXED BY matches_by_room WHERE ${LISTING}`,
   listEnded: `SELECT ${RECORD} FROM matches INDEXED BY matches_by_room WHERE ended_at IS NOT NULL AND ${LISTING}`,
   listLive: `SELECT ${RECORD} FROM matches INDEXED BY matches_by_end WHERE ended_at IS NULL AND ${LISTING}`,
+  listByEnd: `SELECT ${RECORD} FROM matches WHERE room = ? AND ended_at IS NOT NULL
+    AND (ended_at, n) < (SELECT coalesce(max(ended_at), 1 << 62), max(n) FROM matches WHERE id = ?)
+    ORDER BY ended_at DESC, n DESC LIMIT ?`,
   prune: "DELETE FROM matches WHERE n IN (SELECT n FROM matches WHERE ended_at < ? LIMIT ?)",
   // A seat whose match has been pruned is not written back.
   saveSeat: `INSERT INTO seats SELECT ?, n, ?, ?, ? FROM (SELECT ? AS wanted) LEFT JOIN matches ON id = wanted
@@ -118,8 +121,9 @@ export class SqliteJournal implements Journal {
     return this.#records<SeatRecord>("seat", id).find((record) => record.id === id);
   }
 
-  async list({ room, status, cursor, limit }: MatchQuery): Promise<MatchSummary[]> {
-    const query = status ? ({ live: "listLive", ended: "listEnded" } as const)[status] : "listAny";
+  async list({ room, status, order, cursor, limit }: MatchQuery): Promise<MatchSummary[]> {
+    const byStart = status ? ({ live: "listLive", ended: "listEnded" } as const)[status] : "listAny";
+    const query = order === "end" ? "listByEnd" : byStart;
     return this.#records<MatchRecord>(query, JSON.stringify(room), cursor ?? null, limit).map(({ summary }) => summary);
   }
 

@@ -86,6 +86,8 @@ function addChecksums(db: Database): void {
 
 function addRoomsAndTournaments(db: Database): void {
   db.exec(`
+  CREATE INDEX ended_matches_by_room ON matches (room, ended_at) WHERE ended_at IS NOT NULL;
+
   CREATE TABLE rooms (name TEXT NOT NULL UNIQUE, record TEXT NOT NULL, checksum INTEGER NOT NULL) STRICT;
 
   -- The record is a summary of the tournament's events.

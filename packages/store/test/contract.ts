@@ -45,6 +45,14 @@ export function journalContract(open) {
     expect([await journal.match("e\0"), await journal.seat("\0"), await journal.tournament("\0")]).toEqual(
       Array(3).fill(undefined),
     );
+    for (const [id, at] of [
+      ["d", 5000],
+      ["c", 5000],
+      ["a", 6000],
+    ])
+      await end(id, at);
+    const byEnd = [{}, { cursor: "a", limit: 1 }, { cursor: "d" }].map((query) => list({ order: "end", ...query }));
+    expect(await Promise.all(byEnd)).toEqual(["adcb", "d", "cb"]);
   });
 
   test("what is unfinished is given by shard, oldest first", async () => {

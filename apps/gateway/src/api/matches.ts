@@ -17,6 +17,10 @@ export const roomQuerySchema = z.object({
 export const listQuerySchema = roomQuerySchema.extend({
   tournament: z.string().optional().describe("A tournament's id, in place of a room."),
   status: z.enum(["live", "ended"]).optional(),
+  order: z
+    .enum(["start", "end"])
+    .optional()
+    .describe("With `end`, the matches that have ended, the latest ending first."),
   limit: z.coerce.number().int().min(1).max(1000).default(USUAL_LIMIT),
   cursor: z.string().optional().describe("The `next` of the page before."),
 });

@@ -1,4 +1,4 @@
-import { listMatches, type TournamentState } from "@battleship/client";
+import type { TournamentState } from "@battleship/client";
 import {
   CLASSIC,
   type MatchView,
@@ -12,8 +12,9 @@ import {
 import { Grid } from "@battleship/ui";
 import type { VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
+import { readMatches } from "../match-list.tsx";
 import { Name } from "../parts.tsx";
-import { GATEWAY, linkTo } from "../route.ts";
+import { linkTo } from "../route.ts";
 import { useMatch } from "../use-match.ts";
 import { usePolled } from "../use-polled.ts";
 import { isNarrow } from "./narrow.ts";
@@ -31,7 +32,7 @@ export function LiveBoards({ state }: { readonly state: TournamentState }): VNod
   const { id: tournament, live } = state;
   const places = isNarrow() ? PLACES.narrow : innerHeight < TALL_PX ? PLACES.low : PLACES.tall;
   const slots = useMemo(() => new Slots(places), [places]);
-  const recent = usePolled(() => listMatches(GATEWAY, { tournament, status: "ended", limit: places }), 3000, places);
+  const recent = usePolled(() => readMatches({ tournament }, "ended", places), 3000, places);
   const shown = slots.fill(live.map(({ match }) => match).reverse(), recent.value?.matches.map(({ id }) => id) ?? []);
   return (
     <section class="boards perishable" aria-label="Matches" style={{ "--board-rows": places / 2 }}>

@@ -5,7 +5,7 @@ const IDLE_MS = 8000;
 /** How long a result stays up, and how long anything does while further results wait. */
 const RESULT_MS = 5000;
 const GLANCE_MS = 2500;
-const RESULTS_LISTED = 12;
+export const RESULTS_LISTED = 12;
 /** When results come faster than they can be shown, the oldest of those that wait are dropped. */
 const MOST_TO_LIST = 200;
 const MOST_TO_FEATURE = 12;
@@ -52,7 +52,7 @@ export class Director {
 
   /** Takes the results from before the feed began, newest first. */
   recall(results: readonly MatchSummary[]): void {
-    this.#results = results.slice(0, RESULTS_LISTED);
+    this.#results = results;
   }
 
   /** Each call lists at most one more result, so that every result of a burst is on the screen for a while. */

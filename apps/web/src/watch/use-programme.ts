@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { type FeedNews, followAfresh, type Link } from "../feed.ts";
 import { readMatches } from "../match-list.tsx";
 import { GATEWAY, type Where } from "../route.ts";
-import { Director, type Programme } from "./director.ts";
+import { Director, type Programme, RESULTS_LISTED } from "./director.ts";
 
 const TICK_MS = 250;
 
@@ -24,7 +24,7 @@ export function useProgramme(where: Where): Broadcast {
     async function beginAgain(): Promise<void> {
       const director = new Director();
       [listening, directing] = [director, undefined];
-      const earlier = await readMatches(where, "ended").catch(() => undefined);
+      const earlier = await readMatches(where, "ended", RESULTS_LISTED).catch(() => undefined);
       director.recall(earlier?.matches ?? []);
       if (director === listening) directing = director;
     }

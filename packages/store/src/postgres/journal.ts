@@ -31,6 +31,9 @@ const SQL = {
   listAny: `SELECT record FROM battleship.matches WHERE ${LISTING}`,
   listEnded: `SELECT record FROM battleship.matches WHERE ended_at IS NOT NULL AND ${LISTING}`,
   listLive: `SELECT record FROM battleship.matches WHERE ended_at IS NULL AND ${LISTING}`,
+  listByEnd: `SELECT record FROM battleship.matches WHERE room = $1 AND shard = $2 AND ended_at IS NOT NULL
+    AND (ended_at, n) < (SELECT coalesce(max(ended_at), 1::bigint << 62), max(n) FROM battleship.matches WHERE id = $3)
+    ORDER BY ended_at DESC, n DESC LIMIT $4`,
   seat: "SELECT record FROM battleship.seats WHERE id = $1",
   activeSeats: "SELECT record FROM battleship.seats WHERE active AND shard = ANY ($1) ORDER BY n",
   events: `SELECT events AS record FROM (
@@ -97,8 +100,9 @@ export class PostgresJournal implements Journal {
     return (await this.#read<SeatRecord>("seat", id))[0];
   }
 
-  async list({ room, status, cursor, limit }: MatchQuery): Promise<MatchSummary[]> {
-    const query = status ? ({ live: "listLive", ended: "listEnded" } as const)[status] : "listAny";
+  async list({ room, status, order, cursor, limit }: MatchQuery): Promise<MatchSummary[]> {
+    const byStart = status ? ({ live: "listLive", ended: "listEnded" } as const)[status] : "listAny";
+    const query = order === "end" ? "listByEnd" : byStart;
     const records = await this.#read<MatchRecord>(query, JSON.stringify(room), shardOf(room), cursor, limit);
     return records.map(({ summary }) => summary);
   }

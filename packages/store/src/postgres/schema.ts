@@ -39,6 +39,7 @@ const MIGRATIONS: readonly string[] = [
   );
   CREATE INDEX ON matches (room, n);
   CREATE INDEX ON matches (shard, room, n) WHERE ended_at IS NULL;
+  CREATE INDEX ON matches (room, ended_at, n) WHERE ended_at IS NOT NULL;
   CREATE INDEX ON matches (ended_at) WHERE ended_at IS NOT NULL;
 
   -- What one commit brought to one match, packed as in SQLite.
