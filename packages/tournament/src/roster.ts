@@ -3,7 +3,7 @@ import { parse } from "csv-parse/sync";
 import type { RosterLine } from "./contract.ts";
 import { nameKey, tidyName } from "./names.ts";
 import { headingKey, nameColumnsOf } from "./roster-columns.ts";
-import { isPointsRow, isTitle, namesNobody } from "./roster-rows.ts";
+import { countTitles, isPointsRow, namesNobody } from "./roster-rows.ts";
 
 const SEPARATORS = [",", ";", "\t", "|"];
 /** The headings are looked for in so many rows, below any title. */
@@ -165,8 +165,7 @@ function readList(text: string, wanted: readonly string[]): Reading<Sorted> {
   const lines = rows.value
     .map(({ line, cells }) => ({ line, name: cells.join("").replace(/[\s,;|]+$/, "") }))
     .filter(({ name }) => name);
-  const start = lines.findIndex(({ name }) => !isTitle(name));
-  const named = start < 0 ? [] : lines.slice(start).filter(({ name }) => !namesNobody([name], name));
+  const named = lines.slice(countTitles(lines)).filter(({ name }) => !namesNobody([name], name));
   const odd = named.find(({ name }) => !LONE_NAME.test(name));
   if (odd) return unclear(`no heading such as "Name" was found, and line ${odd.line} is not just a name`);
   return accept({
