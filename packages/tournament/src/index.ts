@@ -23,7 +23,7 @@ export {
 } from "./contract.ts";
 export type { Details, Enrolment, MatchResult, TournamentEvent } from "./events.ts";
 export { nameKey, tidyName } from "./names.ts";
-export type { Rating } from "./ratings.ts";
+export { fitRatings, type Rating } from "./ratings.ts";
 export { allPairs, type LiveCount, nextMatch, statusOf } from "./schedule.ts";
 export { placesOf, ratingsOf, type Score, scoresOf } from "./standings.ts";
 export { type Entrant, entrantOf, foldTournament, type Tournament } from "./tournament.ts";

@@ -8,10 +8,12 @@ export type Score = Omit<Standing, "presence" | "owed">;
 /** Each entrant's place, best first: by wins, and then by wins among those tied. Those still tied share a place. */
 export function placesOf({ entrants }: Tournament): Map<Entrant, number> {
   const byWins = new Map<number, Entrant[]>();
-  for (const entrant of entrants) byWins.set(entrant.won, [...(byWins.get(entrant.won) ?? []), entrant]);
-  const rows = [...byWins.values()].flatMap((tied) =>
-    tied.map((entrant) => ({ entrant, tieBreak: tied.reduce((sum, other) => sum + winsOver(entrant, other), 0) })),
-  );
+  for (const entrant of entrants) {
+    const tied = byWins.get(entrant.won);
+    if (tied) tied.push(entrant);
+    else byWins.set(entrant.won, [entrant]);
+  }
+  const rows = entrants.map((entrant) => ({ entrant, tieBreak: winsAmong(entrant, byWins.get(entrant.won) ?? []) }));
   rows.sort((a, b) => b.entrant.won - a.entrant.won || b.tieBreak - a.tieBreak);
   const places = new Map<Entrant, number>();
   let place = 0;
@@ -23,7 +25,12 @@ export function placesOf({ entrants }: Tournament): Map<Entrant, number> {
   return places;
 }
 
-/** By entrant's number. This is the dear part of the standings. */
+function winsAmong(entrant: Entrant, others: readonly Entrant[]): number {
+  // At the start everyone is tied on no wins, and comparing all of those pairs would take the longest of all.
+  return entrant.won === 0 ? 0 : others.reduce((sum, other) => sum + winsOver(entrant, other), 0);
+}
+
+/** In the order of the entrants' numbers. This is the slowest part of the standings. */
 export function ratingsOf({ entrants }: Tournament): Rating[] {
   return rate(entrants.map(({ wins }) => wins));
 }

@@ -4,10 +4,8 @@ import {
   entrantOf,
   foldTournament,
   placesOf,
-  type Rating,
   type ResultPage,
   type ResultQuery,
-  ratingsOf,
   type Score,
   scoresOf,
   statusOf,
@@ -17,25 +15,26 @@ import {
 } from "@battleship/tournament";
 import type { GroupCommit } from "../group-commit.ts";
 import { LiveMatches } from "./live-matches.ts";
+import { RecentRatings } from "./recent-ratings.ts";
 
 const RESULTS_A_PAGE = 5000;
-/** Fitting the ratings of more entrants than this takes milliseconds, so during play it is done once in a while. */
+/** With more entrants than this, the ratings may lag behind the results while matches are live. */
 const LARGE_FIELD = 64;
-const REFIT_MS = 1000;
 
 /** One tournament's facts: its fold, which may be ahead of the journal, and its matches in play. */
 export class TournamentRecord {
   readonly tournament: Tournament;
   readonly live = new LiveMatches();
   readonly #commits: GroupCommit;
+  readonly #recentRatings: RecentRatings;
   // Worked out when they are asked for, and kept until the next event.
   #scores: Score[] | undefined;
   #places: Map<Entrant, number> | undefined;
-  #fit: { readonly ratings: readonly Rating[]; readonly at: number } = { ratings: [], at: 0 };
 
   constructor(commits: GroupCommit, tournament: Tournament) {
     this.#commits = commits;
     this.tournament = tournament;
+    this.#recentRatings = new RecentRatings(tournament);
   }
 
   get summary(): TournamentSummary {
@@ -45,13 +44,9 @@ export class TournamentRecord {
   }
 
   get scores(): readonly Score[] {
-    const { length } = this.tournament.entrants;
-    const isBusy = length > LARGE_FIELD && this.live.all.size > 0;
-    const isRecent = this.#fit.ratings.length === length && performance.now() - this.#fit.at < REFIT_MS;
-    if (this.#scores) return this.#scores;
-    if (isBusy && isRecent) return scoresOf(this.tournament, this.#fit.ratings);
-    this.#fit = { ratings: ratingsOf(this.tournament), at: performance.now() };
-    this.#scores = scoresOf(this.tournament, this.#fit.ratings);
+    const isBusy = this.tournament.entrants.length > LARGE_FIELD && this.live.all.size > 0;
+    if (isBusy) return scoresOf(this.tournament, this.#recentRatings.get());
+    this.#scores ??= scoresOf(this.tournament);
     return this.#scores;
   }
 
