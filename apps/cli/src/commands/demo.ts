@@ -16,12 +16,20 @@ interface DemoOptions {
 const PACE_MS = { match: 350, tournament: 70 };
 
 export function runDemo({ tournament, pace, seed = Date.now() }: DemoOptions): Promise<void> {
-  const stopped = interrupted();
+  const stop = new AbortController();
+  const stopped = interrupted().then(() => stop.abort());
   return withLocalGateway(async (gateway, url) => {
     const screen = new Screen();
     const isWatched = noteAudience();
     const paceMs = pace ?? (tournament ? PACE_MS.tournament : PACE_MS.match);
-    const show = (tournament ? showTournament : showMatch)({ gateway, url, screen, paceMs, seed });
+    const show = (tournament ? showTournament : showMatch)({
+      gateway,
+      url,
+      screen,
+      paceMs,
+      seed,
+      stopped: stop.signal,
+    });
     const hasEnded = await Promise.race([show.then(() => true), stopped]);
     if (hasEnded && isWatched()) {
       screen.status("The page stays up, with the replays, until you press Ctrl-C.");
@@ -31,7 +39,7 @@ export function runDemo({ tournament, pace, seed = Date.now() }: DemoOptions): P
   });
 }
 
-/** Tells whether anyone is at a terminal or has opened the page. With nobody there, a script is waiting for the end. */
+/** Tells whether anyone is at a terminal or has opened the page. If not, a script has run the demo, and it must exit. */
 function noteAudience(): () => boolean {
   let isWatched = Boolean(process.stdout.isTTY);
   subscribe("http.server.request.start", (message) => {

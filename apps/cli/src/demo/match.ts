@@ -1,16 +1,19 @@
 import { STRATEGIES } from "@battleship/bots";
 import { followRoom } from "@battleship/client";
 import { seededRandom } from "@battleship/core";
-import { asNews, untilEnded } from "@battleship/sessions";
+import { asNews, openSession, untilEnded } from "@battleship/sessions";
 import { playByStrategy } from "../strategy.ts";
 import { spectate } from "../terminal/spectate.ts";
-import { enterOver, type Stage } from "./stage.ts";
+import { type Stage, venueOver } from "./stage.ts";
 
 /** A TCP bot against an HTTP bot. */
 export async function showMatch(stage: Stage): Promise<void> {
   const { url, screen, paceMs, seed } = stage;
   screen.heading(`Also in a browser: ${url.href}#/follow`);
-  const sessions = [await enterOver("TCP", "TCP bot", stage), await enterOver("HTTP", "HTTP bot", stage)];
+  const sessions = [
+    await openSession({ ...venueOver("TCP", stage), name: "TCP bot" }),
+    await openSession({ ...venueOver("HTTP", stage), name: "HTTP bot" }),
+  ];
   await new Promise((resolve, reject) => {
     // The bots start only once the spectator is there, or a quick match could be over unseen.
     const onStatus = (status: string): void => {

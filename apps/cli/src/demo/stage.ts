@@ -1,9 +1,9 @@
 import type { Gateway } from "@battleship/gateway";
-import { openSession, type Session } from "@battleship/sessions";
+import type { Venue } from "@battleship/sessions";
 import { DEFAULT_PASSWORD } from "@battleship/tcp/defaults";
 import type { Screen } from "../terminal/screen.ts";
 
-/** All that a demo is given. */
+/** The private gateway that a demo plays on, and how to show it. */
 export interface Stage {
   readonly gateway: Gateway;
   readonly url: URL;
@@ -11,10 +11,11 @@ export interface Stage {
   /** The pause before each shot. */
   readonly paceMs: number;
   readonly seed: number;
+  readonly stopped: AbortSignal;
 }
 
-/** A player who comes in over a real socket, as anyone's program would. */
-export function enterOver(protocol: "TCP" | "HTTP", name: string, { gateway, url }: Stage): Promise<Session> {
+/** Where a demo's player connects. It uses a real socket, as anyone's program would. */
+export function venueOver(protocol: "TCP" | "HTTP", { gateway, url }: Stage): Venue {
   const tcp = protocol === "TCP" ? { host: url.hostname, port: gateway.tcpPort } : undefined;
-  return openSession({ gateway: url, password: DEFAULT_PASSWORD, name, tcp });
+  return { gateway: url, password: DEFAULT_PASSWORD, tcp };
 }

@@ -1,9 +1,11 @@
 import { STRATEGIES, STRATEGY_NAMES } from "@battleship/bots";
-import { getEntry, getTournament, hasMoreToPlay, type TournamentState } from "@battleship/client";
+import { getTournament, type TournamentState } from "@battleship/client";
 import { seededRandom } from "@battleship/core";
+import { openSession } from "@battleship/sessions";
 import { orRefuse } from "../exit.ts";
+import { playSeries } from "../series.ts";
 import { playByStrategy } from "../strategy.ts";
-import { enterOver, type Stage } from "./stage.ts";
+import { type Stage, venueOver } from "./stage.ts";
 
 /** Each strategy enters twice over each protocol, so the standings show both what skill does and what luck does. */
 const ENTRANTS = STRATEGY_NAMES.flatMap((strategy) =>
@@ -12,9 +14,9 @@ const ENTRANTS = STRATEGY_NAMES.flatMap((strategy) =>
   ),
 );
 
-/** A round robin of bots, each of which gives its entry code as its name. */
+/** A round robin of bots, each of which plays as `battleship bot --entry` does. */
 export async function showTournament(stage: Stage): Promise<void> {
-  const { gateway, url, screen, paceMs, seed } = stage;
+  const { gateway, url, screen, paceMs, seed, stopped } = stage;
   const { tournaments } = gateway.control.hub;
   const roster = ENTRANTS.map(({ name }) => ({ name }));
   const { id, entrants } = orRefuse(await tournaments.create({ name: "Demo tournament", games: 1, entrants: roster }));
@@ -28,13 +30,19 @@ export async function showTournament(stage: Stage): Promise<void> {
 
   await showStandings();
   await Promise.all(
-    ENTRANTS.map(async ({ strategy, protocol }, index) => {
-      const code = entrants[index]?.code ?? "";
+    ENTRANTS.map(({ strategy, protocol }, index) => {
       const random = seededRandom(seed + index);
-      while (hasMoreToPlay(await getEntry(url, code))) {
-        await playByStrategy(await enterOver(protocol, code, stage), STRATEGIES[strategy], random, { paceMs });
-        await showStandings();
-      }
+      return playSeries({
+        venue: { ...venueOver(protocol, stage), entry: entrants[index]?.code },
+        games: Number.POSITIVE_INFINITY,
+        stopped,
+        tell() {},
+        async play({ venue }) {
+          const played = await playByStrategy(await openSession(venue), STRATEGIES[strategy], random, { paceMs });
+          await showStandings();
+          return played;
+        },
+      });
     }),
   );
   await showStandings(true);
