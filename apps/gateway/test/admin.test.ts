@@ -142,6 +142,8 @@ test("redact closes the feeds that showed the match, and a TCP opponent no longe
     [rude.match],
     1,
   ]);
+  status.complete();
+  expect(await lastValueFrom(status.pipe(toArray()))).not.toContain("reconnecting");
 });
 
 test("a room is set with its port at once, outlives a crash, and is removed", async () => {

@@ -6,8 +6,8 @@ export type Link = "connecting" | "live" | "reconnecting";
 export type FeedNews = MatchEvent | { readonly type: "link"; readonly link: Link };
 
 /**
- * Follows a feed, and begins again from its start after each outage: a gateway may come back with other data, or
- * with a name removed, so nothing from before is built on. After the link turns `live`, the whole story follows.
+ * Follows a feed, and starts over after each outage and each redaction, because what was read before may no longer
+ * be true: a gateway can come back with other data. Each time the link turns `live`, all events follow from the first.
  */
 export function followAfresh(follow: (options: FollowOptions) => Observable<MatchEvent>): Observable<FeedNews> {
   return new Observable((subscriber) => {
@@ -23,7 +23,7 @@ export function followAfresh(follow: (options: FollowOptions) => Observable<Matc
         subscriber.next({ type: "link", link });
       };
       following.unsubscribe();
-      following = follow({ onStatus }).subscribe({
+      following = follow({ onStatus, onRedacted: begin }).subscribe({
         next: (event) => subscriber.next(event),
         error: (error) => subscriber.error(error),
         complete: () => subscriber.complete(),

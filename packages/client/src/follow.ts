@@ -21,7 +21,7 @@ import { PlaceInRoom } from "./place-in-room.ts";
 import { backoffMs, isTransient, urlAt } from "./request.ts";
 
 export interface FollowOptions {
-  /** Called when the feed connects, and each time that it is lost. */
+  /** Called with `live` each time the feed connects, and with `reconnecting` each time it is lost. */
   readonly onStatus?: ((status: "live" | "reconnecting") => void) | undefined;
   /** Called when the operator has removed text from a match. If you show what came before, read it again. */
   readonly onRedacted?: ((match: string) => void) | undefined;
@@ -92,7 +92,11 @@ function keepConnected(
   { onStatus, onRedacted }: FollowOptions,
 ): Observable<MatchEvent[]> {
   const pause = async (error: unknown, failures: number): Promise<number> => {
-    if (error instanceof FeedClosed && error.code === REDACTED) onRedacted?.(error.reason);
+    // The gateway is still there after a redaction, so that is no outage to report or to wait out.
+    if (error instanceof FeedClosed && error.code === REDACTED) {
+      onRedacted?.(error.reason);
+      return 0;
+    }
     onStatus?.("reconnecting");
     await probe().catch((error) => (isTransient(error) ? undefined : Promise.reject(error)));
     return backoffMs(failures);

@@ -1,6 +1,6 @@
-import { followMatch, followRoom, getMatch, listMatches } from "@battleship/client";
+import { type FollowOptions, followMatch, followRoom, getMatch, listMatches } from "@battleship/client";
 import { asNews, type News, observeTcp, untilEnded, type Venue } from "@battleship/sessions";
-import { exhaustMap, filter, type Observable } from "rxjs";
+import { BehaviorSubject, exhaustMap, filter, type Observable, switchMap, tap } from "rxjs";
 import { interrupted } from "../exit.ts";
 import { Screen } from "../terminal/screen.ts";
 import { spectate } from "../terminal/spectate.ts";
@@ -27,19 +27,28 @@ export async function runWatch(options: WatchOptions): Promise<void> {
 async function newsFor(options: WatchOptions, screen: Screen): Promise<Observable<News>> {
   const { tcp, gateway, match, room, name = "observer" } = options;
   if (tcp) return untilEnded(await observeTcp(tcp, { ...options, name, onNotice: (text) => screen.log(text) }));
-  // The feed would wait for ever for a gateway that is not there, so the first contact is a plain request.
+  // Following a feed retries for ever, so a plain request first checks that the gateway is there.
   await (match ? getMatch(gateway, match) : listMatches(gateway, { room, limit: 1 }));
   const onStatus = (status: string): void =>
     screen.status(status === "live" ? WAITING : "The gateway is gone. Reconnecting…");
-  if (match) return asNews(followMatch(gateway, match, { onStatus }));
+  if (match) return newsOfMatch(gateway, match, onStatus);
 
-  // One match at a time, from its start. When it ends, the next to stir takes its place.
+  // Shows one match at a time, from its start. When it ends, the next match in which anything happens is shown.
   let shown: string | undefined;
   return followRoom(gateway, { room, onStatus }).pipe(
     filter((event) => event.match !== shown && event.type !== "chat"),
     exhaustMap((event) => {
       shown = event.match;
-      return untilEnded(asNews(followMatch(gateway, shown)));
+      return untilEnded(newsOfMatch(gateway, shown));
     }),
+  );
+}
+
+/** Starts over when the operator removes a name or a chat line, so that the text does not stay on the screen. */
+function newsOfMatch(gateway: URL, match: string, onStatus?: FollowOptions["onStatus"]): Observable<News> {
+  const readings = new BehaviorSubject(match);
+  const options = { onStatus, onRedacted: () => readings.next(match) };
+  return readings.pipe(
+    switchMap(() => asNews(followMatch(gateway, match, options)).pipe(tap({ complete: () => readings.complete() }))),
   );
 }
