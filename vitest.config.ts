@@ -5,6 +5,8 @@ const SYSTEM_TESTS = "{apps,packages}/**/*.system.test.ts";
 
 export default defineConfig({
   test: {
+    // Many tests wait for sockets and child processes, so even two cores have room for four workers.
+    maxWorkers: Math.max(4, availableParallelism()),
     projects: [
       {
         test: {
@@ -12,8 +14,6 @@ export default defineConfig({
           include: ["{apps,packages}/**/*.test.ts"],
           exclude: ["**/node_modules", SYSTEM_TESTS],
           testTimeout: 60_000,
-          // Many tests wait for sockets and child processes, so even two cores have room for four workers.
-          maxWorkers: Math.max(4, availableParallelism()),
           // A worker loads the source once for all of its files, so a test must undo any global change that it makes.
           isolate: false,
           unstubEnvs: true,
@@ -29,6 +29,8 @@ export default defineConfig({
           include: [SYSTEM_TESTS],
           testTimeout: 120_000,
           hookTimeout: 60_000,
+          // Each of them starts several servers or a browser, so they get fewer workers and run after the others.
+          maxWorkers: Math.max(1, availableParallelism() - 1),
           sequence: { groupOrder: 1 },
         },
       },
