@@ -1,29 +1,22 @@
+import type { IncomingMessage } from "node:http";
 import type { Server } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
 import { STRATEGY_NAMES } from "@battleship/bots";
 import { type HttpContext, SeatDirectory } from "@battleship/http";
-import { ALL_SHARDS, DEFAULT_LIMITS, type HubControl, type Journal, openHub, PUBLIC_ROOM } from "@battleship/hub";
+import { DEFAULT_LIMITS, type HubControl, type Journal, openHub, PUBLIC_ROOM } from "@battleship/hub";
 import { isLoopback, listen, Site } from "@battleship/sockets";
 import { awaitReturningPlayers, makeTcpServer } from "@battleship/tcp";
 import type { Logger } from "pino";
-import { config as rxjs } from "rxjs";
 import { bearerOf } from "./admin-token.ts";
+import { startChores } from "./chores.ts";
+import type { Sharing } from "./cluster/sharing.ts";
 import { Drain } from "./drain.ts";
-import type { Home, Sharing } from "./home.ts";
 import { playHouseBots } from "./house-bots.ts";
-import { logJournalTrouble } from "./journal-watch.ts";
-import { logMatches } from "./match-log.ts";
-import { collectMetrics } from "./metrics.ts";
 import { listeningAddress, makeNetwork } from "./network.ts";
-import { retain } from "./retention.ts";
 import { Rooms } from "./rooms.ts";
 import type { Settings } from "./settings.ts";
+import { Shutdown } from "./shutdown.ts";
+import type { GatewayStorage } from "./storage.ts";
 import { makeWeb } from "./web.ts";
-
-/** Time for the last words of a clean stop to leave. */
-const FAREWELL_MS = 30;
-/** A stop waits this long for a journal that another program has locked. Nothing unsaved has been answered. */
-const LAST_COMMIT_MS = 3000;
 
 export interface Gateway {
   /** The addresses that it listens on. */
@@ -33,78 +26,59 @@ export interface Gateway {
   readonly httpPort: number;
   /** The rooms that have a TCP port of their own. */
   readonly roomPorts: ReadonlyMap<string, number>;
+  /** Whether a shot at `/` takes a seat by itself. Only a gateway that serves its own machine alone allows that. */
   readonly hasWalkUp: boolean;
   readonly control: HubControl;
   readonly journal: Journal;
-  /** Gives the cause if a commit fails. By then every connection is closed, unanswered. */
+  /** Resolves with the cause if a commit fails. By then every connection has been closed without an answer. */
   readonly failure: Promise<Error>;
   /** Resolves once the operator has asked for a drain, and a `stop` at once would cut no match short. */
   readonly drained: Promise<void>;
   stop(): Promise<void>;
 }
 
-/** Wires the packages together, recovers what was live, and listens. It closes the home when it fails or stops. */
-export async function serve(settings: Settings, home: Home, log: Logger): Promise<Gateway> {
-  const { password, retainDays } = settings;
-  const { journal, adminToken } = home;
-  const isShared = home.share !== undefined;
-  const limits = { ...DEFAULT_LIMITS, ...settings.limits };
+/** Wires the packages together, recovers the live matches, and listens. It closes the storage when it fails or stops. */
+export async function serve(settings: Settings, storage: GatewayStorage, log: Logger): Promise<Gateway> {
+  const { password, seatPorts, pageFolder } = settings;
+  const { journal, adminToken } = storage;
+  const isShared = storage.share !== undefined;
   let sharing: Sharing | undefined;
-  const excuse = (): Promise<boolean> | undefined => sharing?.hasRecentFailure();
   const control = openHub({
     journal,
-    limits,
+    limits: { ...DEFAULT_LIMITS, ...settings.limits },
     log,
     rooms: settings.rooms ?? [],
     strategies: STRATEGY_NAMES,
     isShared,
-    excuse,
+    excuse: () => sharing?.hasRecentFailure(),
   });
   const { hub } = control;
-  const site = new Site(settings);
-  const network = makeNetwork(hub, site);
-  // By default RxJS lets one subscriber's error end the process.
-  rxjs.onUnhandledError = (err) => log.error({ err }, "a subscriber failed");
-  logMatches(control);
-  const metrics = collectMetrics(control, network, journal);
-  const chores = [metrics.stop];
-  if (!isShared) chores.push(logJournalTrouble(control, journal));
-  if (retainDays !== undefined) chores.push(retain(journal, retainDays, log));
-
-  let isClosed = false;
-  function close(): void {
-    if (isClosed) return;
-    isClosed = true;
-    // Nothing that the closing of the connections sets off may reach the journal, or outlive this gateway.
-    void control.handOver(ALL_SHARDS);
-    home.close();
-    network.connections.closeAll();
-    for (const stopChore of chores) stopChore();
-  }
+  const network = makeNetwork(hub, new Site(settings));
+  const shutdown = new Shutdown(control, storage);
+  shutdown.onClose(() => network.connections.closeAll());
+  const { registry, stop: stopChores } = startChores(control, network, storage, settings.retainDays);
+  shutdown.onClose(stopChores);
 
   try {
     const host = await listeningAddress(settings.host, "--host");
     const httpHost = settings.httpHost === undefined ? host : await listeningAddress(settings.httpHost, "--http-host");
-    sharing = await home.share?.(control);
-    const failure = Promise.race([control.failure, sharing?.failure ?? control.failure]).then((error) => {
-      // A stop closes the home, which is no failure.
-      if (isClosed) return new Promise<never>(() => {});
-      close();
-      return home.explain(error);
-    });
+    sharing = await storage.share?.(control);
+    const failure = shutdown.closeOn(sharing ? Promise.race([control.failure, sharing.failure]) : control.failure);
     const unlessFailing = (work: Promise<void>): Promise<void> =>
       Promise.race([work, failure.then((error) => Promise.reject(error))]);
-    const hasWalkUp = isLoopback(host) && isLoopback(httpHost) && !site.publicUrl && !isShared;
-    const isAdmin: HttpContext["isAdmin"] = (request) => {
+
+    const hasWalkUp = isLoopback(host) && isLoopback(httpHost) && !network.site.publicUrl && !isShared;
+    const isAdmin = (request: IncomingMessage): boolean => {
       const given = bearerOf(request);
       return given !== undefined && adminToken.is(given);
     };
-    const context: HttpContext = { hub, network, host, seatPorts: settings.seatPorts, hasWalkUp, isShared, isAdmin };
+    const context: HttpContext = { hub, network, host, seatPorts, hasWalkUp, isShared, isAdmin };
 
-    // Each protocol takes up its own seats as they are recovered.
+    // Each protocol must be ready to take up its own seats before they are recovered from the journal.
     const seats = new SeatDirectory(context);
     awaitReturningPlayers(hub);
     playHouseBots(hub, network.queue);
+    // One of several gateways recovers later, as it takes its share of the rooms.
     if (!sharing) await unlessFailing(control.recover());
     await seats.portsReopened();
 
@@ -112,40 +86,25 @@ export async function serve(settings: Settings, home: Home, log: Logger): Promis
       makeTcpServer({ hub, network, password, room, wasCutOff: sharing?.wasCutOff }, sharing?.dispatchFor(room));
     const publicTcp = makeTcp(PUBLIC_ROOM);
     const tcpPort = await listen(publicTcp, settings.tcpPort, host, "Choose another with --tcp-port.");
+
     const rooms = new Rooms(control, host, makeTcp, isShared);
     const drain = new Drain(control, () => control.matchesAtRisk() + (sharing?.passing() ?? 0));
-    chores.push(() => drain.stop());
+    shutdown.onClose(() => drain.stop());
     const controls = { control, rooms, adminToken, drain };
-    const { pageFolder } = settings;
-    const { server, feed } = makeWeb({
-      context,
-      seats,
-      controls,
-      journal,
-      sharing,
-      registry: metrics.registry,
-      pageFolder,
-      tcpPort,
-    });
+    const { server, feed } = makeWeb({ context, seats, controls, journal, sharing, registry, pageFolder, tcpPort });
     const httpPort = await listen(server, settings.httpPort, httpHost, "Choose another with --http-port.");
     await rooms.openPorts();
     if (sharing) await unlessFailing(sharing.begin(server, (room) => rooms.serverOf(room) ?? publicTcp));
 
-    async function stop(): Promise<void> {
-      if (isClosed) return;
-      const isSaved = await Promise.race([control.stop(), sleep(LAST_COMMIT_MS, false)]);
-      feed.stop();
-      sharing?.stopPassing();
-      await sleep(FAREWELL_MS);
-      if (isSaved && !isClosed)
-        await Promise.race([home.tidy().catch(() => {}), sleep(LAST_COMMIT_MS, undefined, { ref: false })]);
-      close();
-    }
+    const stop = (): Promise<void> =>
+      shutdown.stop(() => {
+        feed.stop();
+        sharing?.stopPassing();
+      });
     const ports = { tcpPort, httpPort, roomPorts: rooms.ports };
     return { host, httpHost, ...ports, hasWalkUp, control, journal, failure, drained: drain.done, stop };
   } catch (error) {
-    if (!isShared && !isClosed) await control.stop();
-    close();
+    await shutdown.abandonStart();
     throw error;
   }
 }

@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import { type Gateway, serve } from "./gateway.ts";
-import { openDataFolder } from "./home.ts";
 import type { Settings } from "./settings.ts";
+import { openDataFolder } from "./storage.ts";
 
 /** Starts a gateway on its own data folder, or as one of a site's. Its errors say what to do. */
 export async function startGateway(settings: Settings, log: Logger): Promise<Gateway> {

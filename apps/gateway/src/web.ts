@@ -23,7 +23,7 @@ import { addMatchRoutes } from "./api/matches.ts";
 import { describeApi } from "./api/openapi.ts";
 import { addRoomRoute } from "./api/room.ts";
 import { addTournamentRoutes } from "./api/tournaments.ts";
-import type { Sharing } from "./home.ts";
+import type { Sharing } from "./cluster/sharing.ts";
 
 const HINT = "For a client that cannot be changed, `battleship join` opens a port that takes what it sends.";
 const IDLE_MARGIN_MS = 60_000;

@@ -3,7 +3,7 @@ import type { HubControl } from "@battleship/hub";
 import type { Membership } from "@battleship/store/postgres";
 import { type Observable, Subject } from "rxjs";
 import { Overview } from "./overview.ts";
-import { type Part, shardsToRelease, shardsToTake } from "./sharing.ts";
+import { type Holder, shardsToRelease, shardsToTake } from "./shard-plan.ts";
 
 const BEAT_MS = 250;
 const BEATS_A_SWEEP = 8;
@@ -66,14 +66,14 @@ export class ShardKeeper {
   async #move(): Promise<void> {
     const [control, membership] = [this.#control, this.#membership];
     const { id, held } = membership.session;
-    const part: Part = {
+    const holder: Holder = {
       id,
       held: new Set(held.keys()),
       isDraining: control.isDraining(),
       costsOfMoving: control.costsOfMoving,
     };
-    const wanted = shardsToTake(this.overview, part);
-    const surplus = wanted.length > 0 ? [] : shardsToRelease(this.overview, part);
+    const wanted = shardsToTake(this.overview, holder);
+    const surplus = wanted.length > 0 ? [] : shardsToRelease(this.overview, holder);
     if (wanted.length + surplus.length === 0) return;
     this.#isMoving = true;
     if (wanted.length > 0) {

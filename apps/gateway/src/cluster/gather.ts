@@ -10,7 +10,7 @@ import { NOT_HERE } from "@battleship/hub";
 import { authorityOf } from "@battleship/sockets";
 import type { Member } from "@battleship/store/postgres";
 import type { Request, Response } from "express";
-import type { Parts } from "./parts.ts";
+import type { SiteMember } from "./site-member.ts";
 
 const ANSWER_MS = 5000;
 
@@ -27,12 +27,12 @@ export function isForAll({ method, path }: Request): boolean {
 }
 
 export async function gatherFromAll(
-  parts: Parts,
+  self: SiteMember,
   context: HttpContext,
   request: Request,
   response: Response,
 ): Promise<void> {
-  const { keeper, peers } = parts;
+  const { keeper, peers } = self;
   async function hear(member: Member): Promise<Heard> {
     const late = sleep(ANSWER_MS, "broken" as const, { ref: false });
     const answer = await Promise.race([peers.forward(request, member), late]);
@@ -46,13 +46,13 @@ export async function gatherFromAll(
   }
   await keeper.refresh();
   const heard = await Promise.all([...keeper.overview.members.values()].filter(({ isLive }) => isLive).map(hear));
-  makeAnswering(context).reply(response, join(parts, request, heard));
+  makeAnswering(context).reply(response, join(self, request, heard));
 }
 
-function join(parts: Parts, { method, path }: Request, heard: readonly Heard[]): Answer {
+function join(self: SiteMember, { method, path }: Request, heard: readonly Heard[]): Answer {
   if (heard.some(({ status }) => status === 204)) return NO_CONTENT;
-  const own = heard.find(({ member }) => member.id === parts.membership.session.id);
-  if (own?.status === 200 && /status/i.test(path)) return jsonAnswer(200, joinStatus(parts, own, heard));
+  const own = heard.find(({ member }) => member.id === self.membership.session.id);
+  if (own?.status === 200 && /status/i.test(path)) return jsonAnswer(200, joinStatus(self, own, heard));
   const silent = heard.find(({ status }) => status === 0 || status >= 500);
   if (silent || !own) {
     return errorAnswer(
@@ -63,13 +63,13 @@ function join(parts: Parts, { method, path }: Request, heard: readonly Heard[]):
     );
   }
   // The seats of a shard with no owner are in no gateway's memory.
-  if (!parts.keeper.overview.isSettled) return errorAnswer(NOT_HERE);
+  if (!self.keeper.overview.isSettled) return errorAnswer(NOT_HERE);
   const refused = method === "DELETE" ? own : heard.find(({ status }) => status !== 200);
   if (refused) return jsonAnswer(refused.status, JSON.parse(refused.body));
   return jsonAnswer(200, { seats: heard.flatMap(({ body }): AdminSeat[] => JSON.parse(body).seats) });
 }
 
-function joinStatus({ keeper }: Parts, own: Heard, heard: readonly Heard[]): AdminStatus {
+function joinStatus({ keeper }: SiteMember, own: Heard, heard: readonly Heard[]): AdminStatus {
   const statusOf = ({ status, body }: Heard): AdminStatus | undefined =>
     status === 200 ? JSON.parse(body) : undefined;
   const gateways = heard.map((one) => ({

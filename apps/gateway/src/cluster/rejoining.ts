@@ -5,7 +5,7 @@ import { Database, Superseded } from "@battleship/store/postgres";
 import type { Logger } from "pino";
 import { type Gateway, serve } from "../gateway.ts";
 import type { Settings } from "../settings.ts";
-import { openSite } from "./home.ts";
+import { openSite } from "./site-storage.ts";
 
 const RETRY_MS = 500;
 

@@ -5,8 +5,8 @@ import { NOT_HERE } from "@battleship/hub";
 import type { NextFunction, Request, RequestHandler, Response } from "express";
 import { readAdminBody } from "../api/routing.ts";
 import { gatherFromAll, isForAll } from "./gather.ts";
-import type { Parts } from "./parts.ts";
 import { lookUpShard, shardInPath } from "./shard-of-request.ts";
+import type { SiteMember } from "./site-member.ts";
 
 /** A request waits this long for its room to have an owner, which is longer than a hand-over or a takeover takes. */
 export const OWNER_WAIT_MS = 3000;
@@ -17,15 +17,15 @@ const BROKEN = refuse(
   "the gateway that had this room was lost, perhaps after it had acted; send the request again",
 );
 
-export function routeRequests(parts: Parts, context: HttpContext): RequestHandler {
-  const { control, peers, membership } = parts;
+export function routeRequests(self: SiteMember, context: HttpContext): RequestHandler {
+  const { control, peers, membership } = self;
   const { hub, network } = context;
   const { deny } = makeAnswering(context);
 
   async function route(request: Request, response: Response, next: NextFunction): Promise<void> {
     const isPassed = peers.passerOf(request.socket) !== undefined;
     if (isForAll(request))
-      return isPassed || !context.isAdmin(request) ? next() : gatherFromAll(parts, context, request, response);
+      return isPassed || !context.isAdmin(request) ? next() : gatherFromAll(self, context, request, response);
     let shard = shardInPath(request.url);
     if (shard === undefined) {
       await network.queue.turn(network.site.senderOf(request), "request");

@@ -1,14 +1,15 @@
-import type { IncomingMessage } from "node:http";
-import type { Socket } from "node:net";
+import type { Server as HttpServer, IncomingMessage } from "node:http";
+import type { Server, Socket } from "node:net";
 import { headOf, type InnerPort } from "@battleship/cluster";
+import type { HttpContext } from "@battleship/http";
 import { shardOf } from "@battleship/hub";
 import { hangUp } from "@battleship/sockets";
 import { BYE, type Dispatch, type Served } from "@battleship/tcp";
+import type { RequestHandler } from "express";
 import { filter, firstValueFrom, of, timeout } from "rxjs";
-import type { Sharing } from "../home.ts";
-import type { Parts } from "./parts.ts";
 import { OWNER_WAIT_MS, routeRequests } from "./route-requests.ts";
 import { lookUpShard, roomOfGuest } from "./shard-of-request.ts";
+import type { SiteMember } from "./site-member.ts";
 import { warnOfMismatches } from "./warnings.ts";
 
 /** A CSE 132 client cannot be told to try again, so it waits through the loss of a frozen owner too. */
@@ -18,9 +19,31 @@ const SETTLING_MS = 5000;
 /** For so long after this gateway was away, a connection that closes is not held against its player. */
 const SHAKEN_MS = 3000;
 
+/** What a gateway does, beyond a single gateway's work, when it is one of several. */
+export interface Sharing {
+  /** This goes before all routes, and passes on each request for a room that another gateway owns. */
+  routeRequests(context: HttpContext): RequestHandler;
+  /** Says whether this gateway should serve the spectator. If not, the spectator has been passed to the owner. */
+  isFeedHere(request: IncomingMessage, head: Buffer): Promise<boolean>;
+  /** Decides which gateway serves each CSE 132 client that comes to the port of this room. */
+  dispatchFor(portRoom: string): Dispatch;
+  /** Whether this connection closed because a gateway failed, and not because its client left. */
+  wasCutOff(socket: Socket): Promise<boolean> | undefined;
+  /** Whether another gateway has just failed, so that players who came through it may be stuck. */
+  hasRecentFailure(): Promise<boolean>;
+  /** Closes every connection that is being passed to another gateway. A request that was waiting there gets 503. */
+  stopPassing(): void;
+  /** How many CSE 132 connections go through this gateway to another. */
+  passing(): number;
+  /** Takes a share of the rooms, and from then on gives the connections that other gateways pass here to these servers. */
+  begin(http: HttpServer, tcpFor: (portRoom: string) => Server): Promise<void>;
+  /** Resolves with the error if the gateway can be part of the site no longer. */
+  readonly failure: Promise<unknown>;
+}
+
 /** Wires a gateway's listeners to the other gateways of its site. */
-export function makeSharing(parts: Parts & { readonly innerPort: InnerPort }): Sharing {
-  const { membership, keeper, peers, control, innerPort } = parts;
+export function makeSharing(self: SiteMember & { readonly innerPort: InnerPort }): Sharing {
+  const { membership, keeper, peers, control, innerPort } = self;
   const { hub } = control;
   /** The CSE 132 clients that are served here and came through another gateway. */
   const guests = new Map<Socket, Served>();
@@ -65,7 +88,7 @@ export function makeSharing(parts: Parts & { readonly innerPort: InnerPort }): S
   }
 
   return {
-    routeRequests: (context) => routeRequests(parts, context),
+    routeRequests: (context) => routeRequests(self, context),
     isFeedHere,
     dispatchFor: (portRoom) => (socket, destination, serve) => {
       routeTcp(portRoom, socket, destination, serve).catch((err) => {
@@ -94,7 +117,7 @@ export function makeSharing(parts: Parts & { readonly innerPort: InnerPort }): S
       await firstValueFrom(
         keeper.surveys.pipe(filter(isSettled), timeout({ first: SETTLING_MS, with: () => of(undefined) })),
       );
-      warnOfMismatches(parts);
+      warnOfMismatches(self);
       keeper.moves.subscribe(({ what, shards }) =>
         hub.log.info({ shards, held: control.holdings.size }, `${what} shards`),
       );

@@ -3,7 +3,7 @@ import { hashSecret } from "@battleship/hub";
 import { authorityOf } from "@battleship/sockets";
 import type { Member } from "@battleship/store/postgres";
 import type { Settings } from "../settings.ts";
-import type { Parts } from "./parts.ts";
+import type { SiteMember } from "./site-member.ts";
 
 /** A hash of each setting that must be the same on all gateways, by its flag. */
 export function sharedSettingsOf({
@@ -27,7 +27,7 @@ export function sharedSettingsOf({
 }
 
 /** Looks at each other gateway once, as soon as that owns a shard and so is serving. */
-export function warnOfMismatches({ keeper, peers, membership, control }: Parts): void {
+export function warnOfMismatches({ keeper, peers, membership, control }: SiteMember): void {
   const { log } = control.hub;
   const seen = new Set([membership.session.id]);
 

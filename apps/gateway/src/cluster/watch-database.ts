@@ -1,10 +1,10 @@
 import { causeOf } from "@battleship/sockets";
-import type { Parts } from "./parts.ts";
+import type { SiteMember } from "./site-member.ts";
 
 const LOOK_MS = 250;
 
 /** Looks after a gateway while it is cut off from the database. Gives a function that stops it. */
-export function watchDatabase({ membership, keeper, peers, control }: Parts): () => void {
+export function watchDatabase({ membership, keeper, peers, control }: SiteMember): () => void {
   const { session } = membership;
   const { log } = control.hub;
   let wasAway = false;

@@ -3,7 +3,7 @@ import type { HubControl } from "@battleship/hub";
 import type { Membership } from "@battleship/store/postgres";
 
 /** What a gateway that is part of a site has to work with. */
-export interface Parts {
+export interface SiteMember {
   readonly membership: Membership;
   readonly keeper: ShardKeeper;
   readonly peers: Peers;

@@ -8,15 +8,15 @@ import { JOURNAL_FILE } from "@battleship/store";
 import { type Database, Membership, Superseded } from "@battleship/store/postgres";
 import { distinctUntilChanged, map, startWith } from "rxjs";
 import { readTokenFile, TOKEN_IS_FIXED, writeTokenFile } from "../admin-token.ts";
-import type { Home, Sharing } from "../home.ts";
 import { listeningAddress } from "../network.ts";
 import type { Settings } from "../settings.ts";
-import { makeSharing } from "./sharing.ts";
+import type { GatewayStorage } from "../storage.ts";
+import { makeSharing, type Sharing } from "./sharing.ts";
 import { sharedSettingsOf } from "./warnings.ts";
 import { watchDatabase } from "./watch-database.ts";
 
 /** Joins the site whose journal is in this database. */
-export async function openSite(database: Database, advertised: Endpoint, settings: Settings): Promise<Home> {
+export async function openSite(database: Database, advertised: Endpoint, settings: Settings): Promise<GatewayStorage> {
   const innerPort = new InnerPort();
   const port = await innerPort.listen({ ...advertised, host: await listeningAddress(advertised.host, "--advertise") });
   const membership = await Membership.join(
@@ -44,7 +44,7 @@ export async function openSite(database: Database, advertised: Endpoint, setting
     return makeSharing({ membership, keeper, peers, control, innerPort });
   }
 
-  async function renew(): ReturnType<Home["adminToken"]["renew"]> {
+  async function renew(): ReturnType<GatewayStorage["adminToken"]["renew"]> {
     await joined?.keeper.refresh();
     const members = [...(joined?.keeper.overview.members.values() ?? [])];
     if (members.some(({ fixesToken, isLive }) => fixesToken && isLive)) return TOKEN_IS_FIXED;

@@ -1,7 +1,7 @@
 import { ALL_SHARDS } from "@battleship/hub";
 import { expect, test } from "vitest";
 import { Overview } from "./overview.ts";
-import { shardsToRelease, shardsToTake } from "./sharing.ts";
+import { shardsToRelease, shardsToTake } from "./shard-plan.ts";
 
 const LONG_AGO = Number.NEGATIVE_INFINITY;
 
@@ -17,10 +17,10 @@ function siteOf(count, costs = new Map()) {
     for (const end = now + ms; now < end; now += 250) {
       overview.update(survey(), now, reconnectedAt);
       for (const { id, isDraining } of members.filter(({ isLive }) => isLive)) {
-        const part = { id, isDraining, held: new Set(heldBy(id)), costsOfMoving: () => costs };
+        const holder = { id, isDraining, held: new Set(heldBy(id)), costsOfMoving: () => costs };
         const isFree = (shard) => !members[owners[shard] - 1]?.isLive;
-        for (const shard of shardsToRelease(overview, part)) owners[shard] = null;
-        for (const shard of shardsToTake(overview, part).filter(isFree)) owners[shard] = id;
+        for (const shard of shardsToRelease(overview, holder)) owners[shard] = null;
+        for (const shard of shardsToTake(overview, holder).filter(isFree)) owners[shard] = id;
       }
     }
     return members.map(({ id }) => heldBy(id).length);

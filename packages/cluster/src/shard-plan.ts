@@ -5,7 +5,7 @@ import type { Overview } from "./overview.ts";
 /** A shard that has been left alone for this long was meant for a gateway that cannot take it, so anyone does. */
 const NEGLECT_MS = 1500;
 
-export interface Part {
+export interface Holder {
   readonly id: number;
   readonly held: ReadonlySet<number>;
   readonly isDraining: boolean;
@@ -20,7 +20,7 @@ function fairShare(takers: readonly number[]): number {
   return Math.ceil(SHARDS / Math.max(1, takers.length));
 }
 
-export function shardsToTake(overview: Overview, { id, held, isDraining }: Part): number[] {
+export function shardsToTake(overview: Overview, { id, held, isDraining }: Holder): number[] {
   const { orphans, survey } = overview;
   // It took these, but the answer was lost with the connection.
   const dropped = ALL_SHARDS.filter((shard) => survey.owners[shard] === id && !held.has(shard));
@@ -35,7 +35,7 @@ export function shardsToTake(overview: Overview, { id, held, isDraining }: Part)
 }
 
 /** No move costs a match. One that is only to even the shares out does not cost a connection either. */
-export function shardsToRelease(overview: Overview, { id, held, isDraining, costsOfMoving }: Part): number[] {
+export function shardsToRelease(overview: Overview, { id, held, isDraining, costsOfMoving }: Holder): number[] {
   const takers = takersOf(overview);
   const surplus = isDraining ? held.size : held.size - fairShare(takers);
   if (surplus <= 0 || !takers.some((taker) => taker !== id)) return [];
