@@ -2,10 +2,13 @@ import { lookup } from "node:dns/promises";
 import type { Hub } from "@battleship/hub";
 import { ConnectionRegistry, causeOf, FairQueue, type Network, type Site, UnsentLimit } from "@battleship/sockets";
 
-/** The address for `--host` or `--http-host`. Of a name's addresses it takes an IPv4 one, since Java and Python clients try only those. */
+/**
+ * The address on which to listen for a host that `flag` gave. If a name has several addresses, it takes an IPv4 one,
+ * because students' Java and Python clients try only those.
+ */
 export async function listeningAddress(host: string, flag: string): Promise<string> {
   if (host.toLowerCase() === "localhost") return "127.0.0.1";
-  const found = await lookup(host.replace(/^\[(.*)\]$/, "$1"), { all: true }).catch((error) => {
+  const found = await lookup(host, { all: true }).catch((error) => {
     throw new Error(`cannot listen on ${host}: ${causeOf(error)}. Check ${flag}.`);
   });
   return (found.find(({ family }) => family === 4) ?? found[0])?.address ?? host;

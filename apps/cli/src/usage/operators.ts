@@ -11,8 +11,8 @@ export function addOperatorCommands(program: Command): void {
   program
     .command("gateway")
     .description("run the gateway, on which TCP and HTTP players meet")
-    .addOption(setting("--host <address>", "where to listen; 0.0.0.0 lets other machines in", arg.filled, "127.0.0.1"))
-    .addOption(setting("--http-host <address>", "where the HTTP port listens, if not on --host", arg.filled))
+    .addOption(setting("--host <address>", "where to listen; 0.0.0.0 lets other machines in", arg.host, "127.0.0.1"))
+    .addOption(setting("--http-host <address>", "where the HTTP port listens, if not on --host", arg.host))
     .addOption(setting("--tcp-port <port>", "for CSE 132 clients; 0 picks a free port", arg.portOrAny, 3001))
     .addOption(setting("--http-port <port>", "for 10×10 clients, the page, the API and the feed", arg.portOrAny, 8080))
     .addOption(setting("--data <folder>", "where matches are kept", arg.filled, DEFAULT_DATA_FOLDER))
