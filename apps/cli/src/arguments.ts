@@ -1,3 +1,4 @@
+// Parsers for the values of flags and arguments. Each throws an error that says what the value must be.
 import type { PortRange } from "@battleship/http";
 import type { Endpoint } from "@battleship/sockets";
 import { InvalidArgumentError } from "commander";
@@ -48,7 +49,7 @@ export const host = (text: string): string => filled(text).replace(/^\[(.+)\]$/,
 /** `HOST:PORT`, or a port alone for this machine. */
 export const endpoint = (text: string): Endpoint => endpointFrom(text, 1);
 
-/** As `endpoint`, with 0 for any free port. This machine is IPv4 loopback, which every client can reach. */
+/** Like `endpoint`, but port 0 means any free port. `localhost` becomes 127.0.0.1, since not every client tries IPv6. */
 export function listenAddress(text: string): Endpoint {
   const address = endpointFrom(text, 0);
   return address.host === "localhost" ? { ...address, host: "127.0.0.1" } : address;
@@ -68,7 +69,7 @@ function endpointFrom(text: string, leastPort: number): Endpoint {
   );
 }
 
-/** It ends in `/`, so that paths can be added to it. */
+/** A gateway's URL. The result ends in `/`, so that paths can be added to it. */
 export function httpUrl(text: string): URL {
   // A port alone means this machine, as it does for --tcp. A URL parser would take the number for an IPv4 address.
   const named = text.trim().replace(/^(\w+:\/\/)?:?(\d+\/?)$/, "$1localhost:$2");
@@ -77,6 +78,7 @@ export function httpUrl(text: string): URL {
   return new URL(base.pathname.replace(/\/?$/, "/"), base.origin);
 }
 
+/** Items with commas between them. If the option is given several times, the lists are joined. */
 export function list(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, ...text.split(",").map((item) => item.trim())].filter(Boolean);
 }
@@ -88,7 +90,7 @@ export const repeated = (text: string, earlier: readonly string[] = []): string[
 
 export const player = (text: string): number => expect(integerIn(text, 1, 2), "1 or 2");
 
-/** It may be pasted with the address of its page around it. */
+/** A match's id, or the whole address of the match's page as a browser shows it. */
 export const matchId = (text: string): string => /#\/match\/([\w-]+)/.exec(text)?.[1] ?? filled(text).trim();
 
 export function origins(text: string, earlier: readonly string[] = []): string[] {

@@ -2,7 +2,7 @@ import type { Result } from "@battleship/core";
 
 export const EXIT = { done: 0, refused: 1, failed: 2 } as const;
 
-/** What the command was given is wrong, or was refused. Any other error means that it could not do its job. */
+/** The command's input is wrong, or a server turned it down. Any other error means that it could not do its job. */
 export class Refused extends Error {
   readonly isRefusal = true;
 }
@@ -12,7 +12,7 @@ export function orRefuse<Value>(result: Result<Value>): Value {
   throw new Refused(result.message);
 }
 
-/** A `GatewayError` says whether it is a refusal in the same way. */
+/** It reads the `isRefusal` field, which both `Refused` and the typed client's `GatewayError` have. */
 export function isRefusal(error: unknown): boolean {
   return error instanceof Error && "isRefusal" in error && error.isRefusal === true;
 }
@@ -32,12 +32,12 @@ export function signalled(): Promise<void> {
   });
 }
 
-/** Does what Ctrl-C does. Windows ends a process that sends itself the signal, without calling any listener. */
+/** Does what Ctrl-C does. It calls the listeners itself, because Windows simply ends a process that is sent SIGINT. */
 export function pressCtrlC(): void {
   if (!process.emit("SIGINT", "SIGINT")) process.kill(process.pid, "SIGINT");
 }
 
-/** As `signalled`, and also when nobody reads the command's output any more, as after `| head`. */
+/** Like `signalled`, but it also resolves when nobody reads the command's output any more, as after `| head`. */
 export function interrupted(): Promise<void> {
   return Promise.race([signalled(), new Promise<void>((resolve) => process.stdout.once("error", () => resolve()))]);
 }

@@ -9,13 +9,14 @@ const GATHER_MS = 50;
 
 export interface Log {
   readonly log: Logger;
-  /** Hands over what has been gathered, without waiting for it to be written. */
+  /** Sends the gathered lines to standard output, without waiting for it to be written. */
   flush(): void;
 }
 
 /**
- * JSON lines on standard output, or readable ones on a terminal. Either may reach a terminal in the end, so both are
- * made harmless. What cannot be written is lost, where pino's own destination would try again for ever.
+ * Logs JSON lines to standard output, or readable lines if that is a terminal. Control codes in users' text are spelled
+ * out in both, since a log file may be shown on a terminal later. A line that cannot be written is dropped. That is why
+ * this does not use pino's own destination, which would try again for ever.
  */
 export function openLog(level: string): Log {
   const { stdout } = process;

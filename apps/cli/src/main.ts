@@ -5,7 +5,10 @@ import { EXIT, exitCodeOf } from "./exit.ts";
 import { withoutPasswords } from "./passwords.ts";
 import { warn } from "./terminal/text.ts";
 
-/** The protocol's own command line. It runs once for every shot, so it does not wait for the parser to load. */
+/**
+ * `client HOST PORT X Y` with no flags, one argument a line. It runs once for every shot, so this pattern spares it
+ * the loading of the command-line parser. Anything that does not match goes to the parser.
+ */
 const PLAIN_SHOT = /^client\n(\w[\w.-]*)\n([1-9]\d{3}|[1-5]\d{4}|6[0-4]\d{3})\n(\d)\n(\d)$/;
 
 async function run(args: readonly string[]): Promise<unknown> {
@@ -15,7 +18,7 @@ async function run(args: readonly string[]): Promise<unknown> {
   return runClient({ host, port: Number(port) }, { row: Number(y), col: Number(x) }, CLIENT_DEFAULTS);
 }
 
-/** What a write gets when its reader has had enough, as `head` does, or when its terminal has closed. */
+/** A write fails with one of these when its reader has stopped reading, as `head` does, or its terminal has closed. */
 const READER_LEFT = ["EPIPE", "EIO"];
 
 process.stderr.on("error", () => {});

@@ -12,7 +12,7 @@ import { addOwnProgramCommands } from "./usage/own-programs.ts";
 import { addPlayerCommands } from "./usage/players.ts";
 import { addTenByTenCommands } from "./usage/ten-by-ten.ts";
 
-/** Every command and flag. A command's code is loaded only when it runs, which keeps `client` quick. */
+/** Every command and flag. A command's code is loaded only when it runs, so that each one starts quickly. */
 export function makeProgram(): Command {
   const program = new Command("battleship")
     .description("A gateway on which CSE 132 TCP players face 10×10 HTTP players, and the tools around it.")

@@ -23,7 +23,10 @@ export function readTokenFile(dataFolder: string): string | undefined {
   return (existsSync(path) && readFileSync(path, "utf8").trim()) || undefined;
 }
 
-/** Not with write-file-atomic, after which the signal for a file that is too large would kill the process. */
+/**
+ * Replaces the file in one step. The library write-file-atomic would do that too, but it installs signal handlers, with
+ * which a journal that reaches the file size limit (SIGXFSZ) would kill the process before it could say why.
+ */
 export function writeTokenFile(dataFolder: string, token: string): string {
   const path = join(dataFolder, ADMIN_TOKEN_FILE);
   writeFileSync(`${path}.${process.pid}`, `${token}\n`, { mode: 0o600, flush: true });

@@ -1,15 +1,18 @@
 import type { HubControl } from "@battleship/hub";
 
-/** A shot at a player's own server is in the air for about this long, so the gaps between them are not all missed. */
-const LOOK_MS = 20;
+/**
+ * A match is at risk while a shot is on its way to a player's own server. Such shots take about this long, so checking
+ * this often finds a gap between two of them.
+ */
+const CHECK_MS = 20;
 
 /** Waits for a moment at which the gateway can stop without cutting a match short. */
 export class Drain {
-  /** Resolves at that moment. Stop at once, before a socket is read again. */
+  /** Resolves at that moment. The caller must stop the gateway at once, before it reads another shot. */
   readonly done: Promise<void>;
   #resolve = (): void => {};
   readonly #control: HubControl;
-  /** How many matches, or connections that are passed on for them, a stop just now would cut short. */
+  /** How many matches a stop would cut short now. TCP connections that pass through to another gateway count too. */
   readonly atRisk: () => number;
   #timer: NodeJS.Timeout | undefined;
 
@@ -23,7 +26,7 @@ export class Drain {
 
   begin(): void {
     this.#control.drain();
-    this.#timer ??= setInterval(() => this.atRisk() === 0 && this.#resolve(), LOOK_MS);
+    this.#timer ??= setInterval(() => this.atRisk() === 0 && this.#resolve(), CHECK_MS);
   }
 
   stop(): void {

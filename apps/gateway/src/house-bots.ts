@@ -16,10 +16,10 @@ export function playHouseBots(hub: Hub, queue: FairQueue): void {
   });
 }
 
-/** The hub holds each shot until its turn, so a bot has only to choose the next as soon as it knows its last result. */
+/** A bot need not wait for its turn: it fires once it has its last result, and the hub holds the shot. */
 async function play(seat: Seat, queue: FairQueue): Promise<void> {
   const { match } = await seat.read();
-  // A seat out of a journal of format 1 has only its name to go by.
+  // A journal of format 1 did not store a bot's strategy, but the bot was named after it.
   const { strategy: name = seat.name }: { strategy?: string } = seat.notes ?? {};
   if (!isStrategyName(name)) throw new Error(`there is no strategy ${name}`);
   if (!match || match.view.ended) return;

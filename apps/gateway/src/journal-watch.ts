@@ -1,8 +1,8 @@
 import type { HubControl, Journal } from "@battleship/hub";
 
-const LOOK_MS = 1000;
+const CHECK_MS = 1000;
 
-/** Logs when the journal gets into trouble that play outlasts, and when that is over. Gives a function that stops it. */
+/** Logs when the journal is locked or its disk is nearly full, and when that is over. Gives a function that stops it. */
 export function logJournalTrouble({ hub, isStuck }: HubControl, journal: Journal): () => void {
   const troubles = [
     {
@@ -23,6 +23,6 @@ export function logJournalTrouble({ hub, isStuck }: HubControl, journal: Journal
       if (trouble.wasThere) hub.log.warn(trouble.came);
       else hub.log.info(trouble.went);
     }
-  }, LOOK_MS).unref();
+  }, CHECK_MS).unref();
   return () => clearInterval(timer);
 }

@@ -29,7 +29,12 @@ export function collectMetrics(control: HubControl, { connections, unsent }: Net
     });
   }
 
-  function census(name: string, help: string, protocols: readonly string[], members: () => Iterable<string>): void {
+  function countByProtocol(
+    name: string,
+    help: string,
+    protocols: readonly string[],
+    members: () => Iterable<string>,
+  ): void {
     new Gauge({
       ...about(name, help, "protocol"),
       collect() {
@@ -39,8 +44,12 @@ export function collectMetrics(control: HubControl, { connections, unsent }: Net
     });
   }
 
-  census("battleship_connections", "Open connections.", ["tcp", "http", "feed"], () => connections.protocolsInUse());
-  census("battleship_seats", "Seats in memory.", PROTOCOLS, () => control.census().seats.map((seat) => seat.protocol));
+  countByProtocol("battleship_connections", "Open connections.", ["tcp", "http", "feed"], () =>
+    connections.protocolsInUse(),
+  );
+  countByProtocol("battleship_seats", "Seats in memory.", PROTOCOLS, () =>
+    control.census().seats.map((seat) => seat.protocol),
+  );
   gauge("battleship_matches_live", "Matches in play.", () => control.census().liveMatches);
   gauge("battleship_shards", "The parts of the site's rooms that this gateway holds.", () => control.holdings.size);
   gauge("battleship_unsent_bytes", "Output that waits in memory for slow readers.", () => unsent.bytes);
@@ -59,7 +68,8 @@ export function collectMetrics(control: HubControl, { connections, unsent }: Net
       delay.reset();
     },
   });
-  // Prometheus allows `quantile` only on a summary, and prom-client's own cannot be given quantiles ready made.
+  // Prometheus allows `quantile` only on a summary, but prom-client's Summary works its quantiles out itself.
+  // Ours come from Node, so this is a gauge that calls itself a summary.
   Object.assign(lateness, { type: "summary" });
 
   // A labelled counter hashes its labels on every call, so shots are tallied here and handed over at a scrape.

@@ -3,7 +3,7 @@ import type { Logger } from "pino";
 
 const DAY_MS = 86_400_000;
 const SWEEP_MS = 60_000;
-/** So few at a time that play does not notice, even when a long history first meets `--retain`. */
+/** Deleting this few at a time does not hold up play, even when `--retain` is first used on a long history. */
 const MATCHES_A_SWEEP = 100;
 
 /** Deletes finished matches as they pass the given age. Gives a function that stops it. */

@@ -6,7 +6,7 @@ import * as z from "zod";
 
 const MOST_TURN_SECONDS = 86_400;
 
-/** A number in quotes can mean nothing else. */
+/** Also takes the number in quotes, as in `"rows": "12"`, since that can mean nothing else. */
 function quotable(number: z.ZodNumber): z.ZodType<number> {
   return z.preprocess(
     (value) => (typeof value === "string" && /^\d+(\.\d+)?$/.test(value) ? Number(value) : value),

@@ -16,7 +16,7 @@ export class Rooms {
   readonly #makeServer: (room: string) => Server;
   readonly #isShared: boolean;
   readonly #listeners = new Map<string, { readonly server: Server; readonly port: number }>();
-  /** Opening a port takes a moment, in which a second change must not come between. */
+  /** Changes run one at a time, because a second change must not begin while the first is still opening its port. */
   readonly #oneAtATime = pLimit(1);
 
   constructor(control: HubControl, host: string, makeServer: (room: string) => Server, isShared: boolean) {
@@ -30,7 +30,7 @@ export class Rooms {
     return new Map([...this.#listeners].map(([name, { port }]) => [name, port]));
   }
 
-  /** Each with the port that is really open. */
+  /** The rooms of the rooms file and those that the operator made, each with the port that is really open for it. */
   async all(): Promise<(RoomRecord & { readonly isInFile: boolean })[]> {
     const { fixed } = this.#control.roomSpecs;
     return [...fixed, ...(await this.#control.roomSpecs.readMade())].map((room) => ({
@@ -48,17 +48,19 @@ export class Rooms {
     return this.#listeners.get(room)?.port;
   }
 
-  /** A port of the rooms file must open. Any other may stay shut, or the operator could never get in to change it. */
+  /**
+   * It fails if a port of the rooms file cannot be opened. For a room that the operator made it only warns, because the
+   * gateway must be running before the operator can change that room.
+   */
   async openPorts(): Promise<void> {
     const { roomSpecs, hub } = this.#control;
     for (const room of roomSpecs.fixed) await this.#movePort(room.name, room.tcpPort, "Change it in the rooms file.");
     for (const { name, tcpPort } of await roomSpecs.readMade()) {
-      if (this.#isShared && tcpPort !== undefined)
-        hub.log.warn({ room: name }, `its port stays shut: ${NO_ROOM_PORTS.message}`);
-      if (this.#isShared) continue;
-      await this.#movePort(name, tcpPort, "Change it with battleship admin room set.").catch((error) =>
-        hub.log.warn({ room: name }, messageOf(error)),
-      );
+      if (tcpPort === undefined) continue;
+      const warn = (cause: string): void => hub.log.warn({ room: name }, cause);
+      const mend = "Change it with battleship admin room set.";
+      if (this.#isShared) warn(`its port stays shut: ${NO_ROOM_PORTS.message}`);
+      else await this.#movePort(name, tcpPort, mend).catch((error) => warn(messageOf(error)));
     }
   }
 

@@ -10,7 +10,7 @@ export interface Settings extends SiteOptions {
   readonly tcpPort: number;
   readonly httpPort: number;
   readonly data: string;
-  /** Makes it one of the gateways whose journal is in this database. The others reach it at `advertised`. */
+  /** With this it is one of several gateways that share the database at `url`. The others reach it at `advertised`. */
   readonly site?: { readonly url: string; readonly advertised: Endpoint } | undefined;
   readonly password: string;
   /** Without one, a token is made once and kept in the data folder. */

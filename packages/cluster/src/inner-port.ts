@@ -8,11 +8,11 @@ const OPENING_MS = 5000;
 /** A firewall that drops a connection would keep it waiting for minutes. */
 const CONNECT_MS = 2000;
 const MOST_LINE_BYTES = 8192;
-/** So many connections may be waiting to prove that they come from a gateway. */
+/** At most this many connections may be waiting to prove that they come from a gateway. */
 const MOST_UNPROVEN = 4096;
 const SOCKET_OPTIONS = { noDelay: true, keepAlive: true, keepAliveInitialDelay: 30_000, allowHalfOpen: true };
 
-/** The first line of a connection between gateways. After a client's, that client's own bytes follow. */
+/** The first line of a connection between gateways. If it passes a client on, that client's own bytes follow. */
 export type Opening =
   | {
       readonly kind: "http" | "tcp";
@@ -20,10 +20,10 @@ export type Opening =
       readonly client: string;
       /** For TCP, the room of the port that the client came to. */
       readonly portRoom?: string;
-      /** With it, the other end sends one byte if it holds that shard, and otherwise closes. */
+      /** If this is given, the other gateway sends one byte if it holds the shard, and otherwise closes. */
       readonly shard?: number;
     }
-  /** It is answered with one line: the shards' epochs, from a new survey if `isFresh`. */
+  /** Asks for one line with the epoch of each shard. With `isFresh`, the other gateway reads the database first. */
   | { readonly kind: "ask"; readonly isFresh: boolean };
 
 /** Gives a line without its end, and an empty one for a line that is too long. */
@@ -33,11 +33,14 @@ export function parseLine(bytes: Buffer): Peeked<string> | undefined {
   return bytes.length > MOST_LINE_BYTES ? { value: "", used: 0 } : undefined;
 }
 
-/** The port at which a site's gateways reach each other. An opening is signed for the one gateway that it is meant for. */
+/**
+ * The port at which a site's gateways reach each other. Each connection's first line is signed with the site's secret
+ * and the receiver's id, so nobody else can use the port, and a line is valid for one gateway only.
+ */
 export class InnerPort {
   readonly #server = createServer(SOCKET_OPTIONS, (socket) => this.#accept(socket));
   readonly #unproven = new Set<Socket>();
-  /** What has been dialled, with whom it was dialled to. */
+  /** The connections that this gateway has opened, each with the id of the gateway at its other end. */
   readonly #dialled = new Map<Socket, number>();
   #own: { readonly id: number; readonly secret: string; serve(socket: Socket, opening: Opening): void } | undefined;
 
@@ -66,7 +69,7 @@ export class InnerPort {
     return socket;
   }
 
-  /** A gateway that has frozen closes nothing itself. */
+  /** Closes the connections to gateways that are gone, since one that has frozen does not close them itself. */
   dropDialled(isGone: (id: number) => boolean): void {
     for (const [socket, id] of this.#dialled) if (isGone(id)) socket.destroy(new Error("that gateway is gone"));
   }

@@ -6,6 +6,7 @@ import { Overview } from "./overview.ts";
 import { type Holder, shardsToRelease, shardsToTake } from "./shard-plan.ts";
 
 const BEAT_MS = 250;
+/** Once in this many beats, the gateway ends the database sessions of any others that are stuck. */
 const BEATS_A_SWEEP = 8;
 
 export interface Move {
@@ -13,11 +14,14 @@ export interface Move {
   readonly shards: number;
 }
 
-/** Keeps this gateway's overview current and its hub at its share of the shards. Each survey is also its heartbeat. */
+/**
+ * Four times a second, this reads from the database which gateways there are and who owns each shard. That read is
+ * called a survey, and is also this gateway's heartbeat. It then takes or gives up shards to reach a fair share.
+ */
 export class ShardKeeper {
   readonly overview: Overview;
   readonly #surveys = new Subject<void>();
-  /** After each change of the overview. */
+  /** Emits after each survey, once the overview has been updated. */
   readonly surveys: Observable<void> = this.#surveys.asObservable();
   readonly #moves = new Subject<Move>();
   readonly moves: Observable<Move> = this.#moves.asObservable();

@@ -1,9 +1,9 @@
 import { ALL_SHARDS } from "@battleship/hub";
 import { LEASE_MS, type Member, type Survey } from "@battleship/store/postgres";
 
-/** A gateway whose session is gone may not know it, and go on answering for so long. It may also connect again. */
+/** A gateway that has lost its database session may go on answering for this long, so its shards are left alone. */
 const GRACE_MS = LEASE_MS;
-/** After the database has been away, all gateways must connect again, and the first must not rob the rest. */
+/** After an outage of the database, the first gateway to reconnect waits this long before it takes others' shards. */
 const CALM_MS = 3000;
 
 /** What one gateway knows of its site: the latest survey, and for how long things have been as they are. */
@@ -11,7 +11,7 @@ export class Overview {
   survey: Survey;
   /** The gateways that are there, or may be about to come back. */
   members = new Map<number, Member>();
-  /** The shards that no such gateway owns, with how long that has been so. */
+  /** The shards that none of `members` owns, each with the milliseconds for which it has had no owner. */
   orphans = new Map<number, number>();
   #absentSince = new Map<number, number>();
   #at: number;
@@ -27,7 +27,7 @@ export class Overview {
     return ALL_SHARDS.every((shard) => this.ownerOf(shard)?.isLive);
   }
 
-  /** One that has joined since the last survey is not known yet, and is not lost. */
+  /** Ids only grow, so an id above all those of the last survey is a gateway that has just joined, not a lost one. */
   hasLost(id: number): boolean {
     return !this.members.has(id) && id <= (this.survey.members.at(-1)?.id ?? 0);
   }

@@ -9,14 +9,17 @@ const OF_CONNECTION = /^(connection|keep-alive|transfer-encoding|upgrade|http2-s
 /** A request whose body, if it has one, has been read. */
 export type ReadRequest = IncomingMessage & { readonly body?: Buffer | undefined };
 
-/** `unsent` is sure not to have reached the other gateway. `broken` may have. */
+/** The other gateway's answer, or why there is none. An `unsent` request never reached it; a `broken` one may have. */
 export type Forwarded = IncomingMessage | "unsent" | "broken";
 
 function withoutHeaders(raw: readonly string[], unwanted: (name: string) => boolean): string[] {
   return raw.filter((_, index) => !unwanted(raw[index - (index % 2)] ?? ""));
 }
 
-/** Sends requests on to other gateways. Each client's connection has its own, so its address and its hang-up go along. */
+/**
+ * Sends requests on to other gateways. Each client's connection gets its own connection to the other gateway, so that
+ * gateway knows the client's address and sees when the client hangs up.
+ */
 export class RequestPasser {
   readonly #agents = new WeakMap<Socket, Map<number, Agent>>();
 
@@ -54,7 +57,7 @@ export class RequestPasser {
         for (const agent of agents.values()) agent.destroy();
       });
     }
-    // The agent would go on offering a kept connection that the other end has closed.
+    // With half-open sockets, the agent would reuse a kept connection that the other end has closed.
     const createConnection = (): Socket => Object.assign(dial(), { allowHalfOpen: false });
     const agent = agents.get(to) ?? Object.assign(new Agent({ keepAlive: true }), { createConnection });
     agents.set(to, agent);

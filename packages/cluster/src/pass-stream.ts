@@ -1,12 +1,12 @@
 import type { Socket } from "node:net";
 import { hangUp, peek } from "@battleship/sockets";
 
-/** An owner that is there answers far sooner. */
+/** How long to wait for the owner to accept the connection. One that is running does so far sooner. */
 const TAKING_MS = 2000;
 
 /**
- * Joins a client's connection to one that was dialled to the owner, once the owner has taken it, and says whether it has.
- * Each side then sees the other close or reset just as it would with nobody in between. `head` goes first.
+ * Joins a client's connection to `inner`, a connection to the room's owner, and sends `head` first. Each side then sees
+ * the other close or reset as if nobody were in between. Gives false if the owner did not accept it.
  */
 export async function passStream(client: Socket, inner: Socket, head: Buffer | string = ""): Promise<boolean> {
   const isTaken = await peek(inner, TAKING_MS, () => ({ value: true, used: 1 }));

@@ -100,13 +100,13 @@ export class Peers {
     return passStream(client, inner);
   }
 
-  /** A dead gateway's connections close just as a client's do, so the only way to tell is to ask it. */
+  /** Whether a connection closed because the gateway in between died. That looks like any close, so it is asked. */
   wasCutOff(socket: Socket): Promise<boolean> | undefined {
     const passer = this.#passers.get(socket);
     return passer && (this.#cut.has(socket) ? Promise.resolve(true) : this.ask(passer).then((epochs) => !epochs));
   }
 
-  /** Cuts off what came through a gateway that is silent, and says whether any gateway has failed of late. */
+  /** Closes the connections that came through a gateway that no longer answers. Says whether any has failed recently. */
   async callRoll(): Promise<boolean> {
     const { silent, hasRecentFailure } = await this.#rollCall.call();
     this.#cutArrivals((id) => silent.has(id));

@@ -1,7 +1,7 @@
 import type { Member } from "@battleship/store/postgres";
 import type { Overview } from "./overview.ts";
 
-/** An answer serves for this long, so that many clocks that run out together make one call. */
+/** The result of a roll call is reused for this long, so that many turns that run out together cause only one. */
 const FRESH_MS = 1000;
 /** By this long after a gateway has fallen silent, a balancer has sent its clients elsewhere and they are back. */
 const AFTERMATH_MS = 20_000;
@@ -22,7 +22,7 @@ export class RollCall {
     this.#answers = answers;
   }
 
-  /** Call it after each survey. A gateway that drained left nobody stuck. */
+  /** Call this after each survey. A gateway that has gone counts as a failure, unless it drained first. */
   noteSurvey(): void {
     const isLost = ({ id, isDraining }: Member): boolean => !isDraining && this.#overview.hasLost(id);
     if (this.#known.some(isLost)) this.#failedAt = performance.now();
@@ -44,7 +44,7 @@ export class RollCall {
     const others = [...this.#overview.members.values()].filter(({ id }) => id !== this.#self);
     const answers = await Promise.all(others.map(this.#answers));
     const silent = others.filter((_, index) => !answers[index]).map(({ id }) => id);
-    // One that stays silent is no excuse for ever.
+    // Only a gateway that has newly fallen silent counts. Otherwise no turn could run out while one stayed silent.
     if (silent.some((id) => !this.#silent.has(id))) this.#failedAt = performance.now();
     this.#silent = new Set(silent);
   }

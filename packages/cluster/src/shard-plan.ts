@@ -1,10 +1,12 @@
-// Each gateway works its own part out from the same survey. If two reach for one shard, its lock decides.
+// Which shards a gateway should take or give up. Each gateway works that out for itself from the same survey. If two
+// try to take one shard, the one that gets its lock in the database has it.
 import { ALL_SHARDS, MOVE_COSTS, type MoveCost, SHARDS } from "@battleship/hub";
 import type { Overview } from "./overview.ts";
 
-/** A shard that has been left alone for this long was meant for a gateway that cannot take it, so anyone does. */
+/** If a shard has had no owner for this long, any gateway takes it, even one that has its fair share already. */
 const NEGLECT_MS = 1500;
 
+/** The gateway for which the plan is made. */
 export interface Holder {
   readonly id: number;
   readonly held: ReadonlySet<number>;
@@ -22,24 +24,24 @@ function fairShare(takers: readonly number[]): number {
 
 export function shardsToTake(overview: Overview, { id, held, isDraining }: Holder): number[] {
   const { orphans, survey } = overview;
-  // It took these, but the answer was lost with the connection.
+  // The database says that this gateway took these, but the connection broke before it heard so.
   const dropped = ALL_SHARDS.filter((shard) => survey.owners[shard] === id && !held.has(shard));
   if (isDraining) return dropped;
   const takers = takersOf(overview);
   const free = [...orphans.keys()];
-  // Each starts at another place in the list.
+  // Each gateway starts at another place in the list, so that they seldom try for the same shard.
   const start = Math.floor((free.length * Math.max(0, takers.indexOf(id))) / Math.max(1, takers.length));
   const share = [...free.slice(start), ...free.slice(0, start)].slice(0, Math.max(0, fairShare(takers) - held.size));
   const neglected = free.filter((shard) => (orphans.get(shard) ?? 0) >= NEGLECT_MS);
   return [...new Set([...dropped, ...share, ...neglected])];
 }
 
-/** No move costs a match. One that is only to even the shares out does not cost a connection either. */
+/** It never gives up a shard if that would abort a match. Unless it is draining, it closes no TCP connection either. */
 export function shardsToRelease(overview: Overview, { id, held, isDraining, costsOfMoving }: Holder): number[] {
   const takers = takersOf(overview);
   const surplus = isDraining ? held.size : held.size - fairShare(takers);
   if (surplus <= 0 || !takers.some((taker) => taker !== id)) return [];
-  // While shards lie about, those that were given up before have not been taken.
+  // Give up no more until the others have taken the shards that are free already.
   if (!isDraining && overview.orphans.size > 0) return [];
   const costs = costsOfMoving();
   const rank = (cost: MoveCost | undefined): number => (cost ? MOVE_COSTS.indexOf(cost) : -1);

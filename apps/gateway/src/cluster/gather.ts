@@ -1,4 +1,5 @@
-// The operator's requests that are about every gateway's memory. Each gateway answers for itself, and the answers are joined.
+// `admin status`, `seats` and `kick` concern seats that may be in any gateway's memory. So the gateway that gets such a
+// request sends it to all gateways, itself included, and joins their answers.
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
@@ -21,7 +22,7 @@ interface Heard {
   readonly body: string;
 }
 
-export function isForAll({ method, path }: Request): boolean {
+export function isForAllGateways({ method, path }: Request): boolean {
   if (method === "DELETE") return /^\/api\/admin\/seats\/[^/]+\/?$/i.test(path);
   return method === "GET" && /^\/api\/admin\/(status|seats)\/?$/i.test(path);
 }

@@ -10,8 +10,8 @@ import { openSite } from "./site-storage.ts";
 const RETRY_MS = 500;
 
 /**
- * Runs one of a site's gateways. If others have had its rooms, as after a freeze, nothing in its memory can be trusted.
- * So it then drops everything, connections too, and joins again as a new gateway on the same ports.
+ * Runs one of several gateways. If the others took its rooms over while it was frozen or cut off, what it has in memory
+ * is out of date. It then drops that and all its connections, and joins again as a new gateway on the same ports.
  */
 export async function joinSite(
   settings: Settings,

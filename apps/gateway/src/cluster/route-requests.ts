@@ -4,19 +4,20 @@ import { type HttpContext, makeAnswering, readBody } from "@battleship/http";
 import { NOT_HERE } from "@battleship/hub";
 import type { NextFunction, Request, RequestHandler, Response } from "express";
 import { readAdminBody } from "../api/routing.ts";
-import { gatherFromAll, isForAll } from "./gather.ts";
+import { gatherFromAll, isForAllGateways } from "./gather.ts";
 import { lookUpShard, shardInPath } from "./shard-of-request.ts";
 import type { SiteMember } from "./site-member.ts";
 
 /** A request waits this long for its room to have an owner, which is longer than a hand-over or a takeover takes. */
 export const OWNER_WAIT_MS = 3000;
-/** On the answer of a gateway that was passed a request for a shard that it does not hold, and did nothing. */
+/** A gateway sets this when it is passed a request for a shard that it does not hold. The sender then tries again. */
 const NOT_HERE_HEADER = "battleship-not-here";
 const BROKEN = refuse(
   "no-owner",
   "the gateway that had this room was lost, perhaps after it had acted; send the request again",
 );
 
+/** Lets a request go on to this gateway's routes if its room is held here, and otherwise passes it to the owner. */
 export function routeRequests(self: SiteMember, context: HttpContext): RequestHandler {
   const { control, peers, membership } = self;
   const { hub, network } = context;
@@ -24,7 +25,7 @@ export function routeRequests(self: SiteMember, context: HttpContext): RequestHa
 
   async function route(request: Request, response: Response, next: NextFunction): Promise<void> {
     const isPassed = peers.passerOf(request.socket) !== undefined;
-    if (isForAll(request))
+    if (isForAllGateways(request))
       return isPassed || !context.isAdmin(request) ? next() : gatherFromAll(self, context, request, response);
     let shard = shardInPath(request.url);
     if (shard === undefined) {
@@ -48,11 +49,11 @@ export function routeRequests(self: SiteMember, context: HttpContext): RequestHa
 
   return (request, response, next) => {
     const shard = shardInPath(request.url);
-    // A shot at its owner goes through with no promise, and so do the page's files.
+    // Most requests are shots for a room that is held here, or for the page's files. They go on without any wait.
     if (shard === undefined ? !/^\/(api|seats)\//i.test(request.path) : control.holdings.has(shard)) return next();
     const read = context.isAdmin(request) ? readAdminBody : readBody;
     read(request, response, (error) => {
-      // Its own route refuses a large body that comes without the token, and says which of the two is wrong.
+      // An operator's request may be too large only because its token is wrong. Its own route can say that.
       if (error) next(/^\/api\/(admin|tournaments)/i.test(request.path) && read === readBody ? undefined : error);
       else route(request, response, next).catch(next);
     });

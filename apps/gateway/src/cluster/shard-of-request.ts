@@ -1,4 +1,5 @@
-// Which shard a request or a connection is about. Nothing means that any gateway can answer it, if only to refuse it.
+// Finds the shard that a request or a connection is about. `undefined` means that it is about no shard, or is faulty,
+// so any gateway can answer it.
 import type { IncomingMessage } from "node:http";
 import querystring from "node:querystring";
 import { shardOfToken, validateJson } from "@battleship/http";
@@ -34,7 +35,7 @@ export async function roomOfGuest(
   return (digitsOfCode(code) !== undefined && (await tournaments.roomOfCode(code))) || room;
 }
 
-/** For the requests that come most often, which need no look-up. */
+/** A seat's URL has its shard in it, so shots, which are most of the requests, need no look-up. */
 export function shardInPath(url: string): number | undefined {
   const token = /^\/seats\/([^/?]+)/i.exec(url)?.[1];
   return token === undefined ? undefined : shardOfToken(token.replace(/%7e/i, "~"));
@@ -59,7 +60,7 @@ async function roomOfRequest({ hub, journal }: Lookups, request: IncomingMessage
     const tournament = query("tournament");
     return tournament === undefined ? (query("room") ?? PUBLIC_ROOM) : tournamentRoom(tournament);
   };
-  // Anyone can read a match that is over.
+  // Any gateway can read a match that is over from the database.
   const ifOpen = async (match: string): Promise<Room> => {
     const found = await hub.matches.find(match);
     return found?.isOpen ? found.room : undefined;

@@ -12,11 +12,11 @@ import { lookUpShard, roomOfGuest } from "./shard-of-request.ts";
 import type { SiteMember } from "./site-member.ts";
 import { warnOfMismatches } from "./warnings.ts";
 
-/** A CSE 132 client cannot be told to try again, so it waits through the loss of a frozen owner too. */
+/** A CSE 132 client cannot be told to try again, so it waits long enough for a frozen owner to be replaced. */
 const TCP_WAIT_MS = 10_000;
 /** A gateway says that it is ready once every room has an owner, or after this long. */
 const SETTLING_MS = 5000;
-/** For so long after this gateway was away, a connection that closes is not held against its player. */
+/** For this long after the gateway was frozen or lost the database, a connection that closes is not a forfeit. */
 const SHAKEN_MS = 3000;
 
 /** What a gateway does, beyond a single gateway's work, when it is one of several. */
@@ -49,7 +49,8 @@ export function makeSharing(self: SiteMember & { readonly innerPort: InnerPort }
   const guests = new Map<Socket, Served>();
   let fail = (_error: unknown): void => {};
 
-  // A gateway that drains can exit only when nothing goes through it, so whoever can be sent away is.
+  // A draining gateway can exit only when no connection goes through it. So clients that came through one are told to
+  // connect again, unless that would cost them a match.
   keeper.surveys.subscribe(() => {
     for (const [socket, served] of guests) {
       if (keeper.overview.members.get(peers.passerOf(socket)?.id ?? 0)?.isDraining && !served.isAtRisk) served.moved();
@@ -58,7 +59,7 @@ export function makeSharing(self: SiteMember & { readonly innerPort: InnerPort }
 
   async function routeTcp(portRoom: string, ...[socket, destination, serve]: Parameters<Dispatch>): Promise<void> {
     async function serveHere(): Promise<void> {
-      // An entrant who starts again loses its match, unless its last connection is known by then to have been cut off.
+      // An entrant who starts again forfeits its live match, unless a failed gateway cut it off. Find that out first.
       if (hub.tournaments.isCode(destination.name)) await peers.callRoll();
       if (socket.destroyed) return;
       const served = serve();
@@ -75,7 +76,7 @@ export function makeSharing(self: SiteMember & { readonly innerPort: InnerPort }
     else if (reached === "here") await serveHere();
   }
 
-  /** With no owner the spectator is served here, which tells it so. */
+  /** If the room has no owner, the spectator is served here, where the feed refuses it with the cause. */
   async function isFeedHere(request: IncomingMessage, head: Buffer): Promise<boolean> {
     const { socket } = request;
     socket.on("error", socket.destroy);
@@ -96,7 +97,7 @@ export function makeSharing(self: SiteMember & { readonly innerPort: InnerPort }
         hangUp(socket, BYE);
       });
     },
-    // A balancer or another gateway may have given this one up while it was frozen or away.
+    // While this gateway was frozen or away, a balancer or another gateway may have closed its connections to it.
     wasCutOff: (socket) =>
       membership.session.hasLapsedWithin(SHAKEN_MS) ? Promise.resolve(true) : peers.wasCutOff(socket),
     hasRecentFailure: () => peers.callRoll(),

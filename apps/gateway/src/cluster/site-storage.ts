@@ -40,7 +40,7 @@ export async function openSite(database: Database, advertised: Endpoint, setting
       map(() => keeper.overview.survey.token),
       distinctUntilChanged(),
     );
-    tokens.subscribe((token) => token && showToken(settings.data, token, control));
+    tokens.subscribe((token) => token && copyToken(settings.data, token, control));
     return makeSharing({ membership, keeper, peers, control, innerPort });
   }
 
@@ -50,7 +50,7 @@ export async function openSite(database: Database, advertised: Endpoint, setting
     if (members.some(({ fixesToken, isLive }) => fixesToken && isLive)) return TOKEN_IS_FIXED;
     const token = makeSecret();
     await membership.setToken(token);
-    // Every gateway knows the new one before the operator does.
+    // Have every gateway read the new token now, so that it works everywhere by the time the operator has it.
     await Promise.all(members.map((member) => joined?.peers.ask(member, true)));
     return accept(token);
   }
@@ -72,8 +72,8 @@ export async function openSite(database: Database, advertised: Endpoint, setting
   };
 }
 
-/** The commands read the site's token from the data folder, as they do a single gateway's. */
-function showToken(dataFolder: string, token: string, { hub }: HubControl): void {
+/** `admin` and `tournament` look for the token in the data folder, so each gateway keeps a copy of the site's there. */
+function copyToken(dataFolder: string, token: string, { hub }: HubControl): void {
   try {
     if (existsSync(join(dataFolder, JOURNAL_FILE)) && readTokenFile(dataFolder) !== token) {
       throw new Error(

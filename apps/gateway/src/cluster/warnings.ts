@@ -26,7 +26,7 @@ export function sharedSettingsOf({
   );
 }
 
-/** Looks at each other gateway once, as soon as that owns a shard and so is serving. */
+/** Checks each other gateway once. It waits until that gateway owns a shard, which shows that it is serving. */
 export function warnOfMismatches({ keeper, peers, membership, control }: SiteMember): void {
   const { log } = control.hub;
   const seen = new Set([membership.session.id]);

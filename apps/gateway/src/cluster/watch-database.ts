@@ -1,15 +1,18 @@
 import { causeOf } from "@battleship/sockets";
 import type { SiteMember } from "./site-member.ts";
 
-const LOOK_MS = 250;
+const CHECK_MS = 250;
 
-/** Looks after a gateway while it is cut off from the database. Gives a function that stops it. */
+/** Logs when the database goes away and comes back, and acts on it meanwhile. Gives a function that stops it. */
 export function watchDatabase({ membership, keeper, peers, control }: SiteMember): () => void {
   const { session } = membership;
   const { log } = control.hub;
   let wasAway = false;
 
-  /** If only this gateway is cut off, the others take its rooms, and its players must be sent to them. */
+  /**
+   * If only this gateway is cut off, the others take its shards, which raises those shards' epochs. It can learn that
+   * only by asking one of them. It then ends its session, so that its players connect again and reach the new owners.
+   */
   async function leaveIfReplaced(): Promise<void> {
     const others = [...keeper.overview.members.values()].filter(({ id }) => id !== session.id);
     const other = others[Math.floor(Math.random() * others.length)];
@@ -27,6 +30,6 @@ export function watchDatabase({ membership, keeper, peers, control }: SiteMember
     if (wasAway && !isAway) log.info("the database is back");
     if (isAway) void leaveIfReplaced();
     wasAway = isAway;
-  }, LOOK_MS).unref();
+  }, CHECK_MS).unref();
   return () => clearInterval(timer);
 }
