@@ -1,9 +1,19 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { followRoom, takeSeat } from "@battleship/client";
-import { expect, onTestFinished, test } from "vitest";
-import { boardOf, FLEET, notice, SHIPS, scratch, studentServer, WATER } from "../../gateway/test/rig.ts";
-import { BATTLESHIP, battleship, gatewayProcess, start, whenReady } from "./run.ts";
+import { takeSeat } from "@battleship/client";
+import { expect, test } from "vitest";
+import {
+  boardOf,
+  FLEET,
+  followUntilTestEnds,
+  notice,
+  rig,
+  SHIPS,
+  scratch,
+  studentServer,
+  WATER,
+} from "../../gateway/test/rig.ts";
+import { BATTLESHIP, battleship, gatewayProcess, IS_WINDOWS, start, whenReady } from "./run.ts";
 
 const FREE_PORTS = ["--tcp-port", 0, "--http-port", 0];
 
@@ -21,7 +31,7 @@ test.each(["SIGINT", "SIGTERM", "SIGHUP"])("%s stops it cleanly, and players are
       .map((line) => JSON.parse(line).msg),
   ).toContain("stopped");
   const token = join(gateway.data, "admin-token");
-  expect(statSync(token).mode & 0o777).toBe(0o600);
+  if (!IS_WINDOWS) expect(statSync(token).mode & 0o777).toBe(0o600);
   for (const unwanted of [readFileSync(token, "utf8").trim(), "\u009b"]) expect(stdout).not.toContain(unwanted);
 });
 
@@ -52,7 +62,7 @@ test.each([
 });
 
 test("a busy port or a data folder in use gets one line with the mend, and exit status 2", async () => {
-  const [{ port }, { data }] = [await studentServer(() => ""), await gatewayProcess()];
+  const [{ port }, { data }] = [await studentServer(() => ""), await rig()];
   for (const [flags, cause] of [
     [["--data", scratch(), "--http-port", port], /another program is using that port. Choose another with --http-port/],
     [["--data", data], /another gateway is using the data folder/],
@@ -64,23 +74,19 @@ test("a busy port or a data folder in use gets one line with the mend, and exit 
 
 test("killed again and again under fire, it has every answered shot once, and its matches finish", async () => {
   let gateway = await gatewayProcess();
-  const followed = [];
-  await new Promise((resolve) => {
-    const subscription = followRoom(gateway.url, { onStatus: resolve }).subscribe((event) => followed.push(event));
-    onTestFinished(() => subscription.unsubscribe());
-  });
+  const followed = await followUntilTestEnds(gateway.url);
   const seats = [];
   for (let seat = 0; seat < 12; seat++) seats.push(await takeSeat(gateway.url, { board: boardOf(FLEET) }));
 
-  // Both plans miss for long, and then player 1 sinks the fleet.
-  const plans = [[...WATER.slice(0, 60), ...SHIPS], WATER.slice(0, 76)];
+  // Both plans begin with misses, and then player 1 sinks the fleet.
+  const plans = [[...WATER.slice(0, 20), ...SHIPS], WATER.slice(0, 36)];
   const answered = seats.map(() => []);
   let [shots, kills, restarting] = [0, 0];
   await Promise.all(
     seats.map(async (seat, index) => {
       for (const cell of plans[index % 2]) {
         answered[index].push({ ...cell, ...(await seat.fire(cell)) });
-        if (++shots % 97 !== 0) continue;
+        if (++shots % 47 !== 0) continue;
         restarting = Promise.resolve(restarting).then(async () => {
           await gateway.stop("SIGKILL");
           kills++;
@@ -101,60 +107,29 @@ test("killed again and again under fire, it has every answered shot once, and it
   }
 });
 
-test("a shot of the typed client can be called off", async () => {
-  const seat = await takeSeat((await gatewayProcess()).url);
-  await expect(seat.fire(WATER[0], AbortSignal.timeout(50))).rejects.toThrow(/timeout/);
-});
-
-test("a follower of a room is told of matches that began and ended while it was cut off", async () => {
-  const first = await gatewayProcess();
-  await (await first.seat({ vs: "random" })).leave();
-  const followed = [];
-  await new Promise((resolve) => {
-    const subscription = followRoom(first.url, { onStatus: resolve }).subscribe(({ match, type }) =>
-      followed.push([match, type]),
-    );
-    onTestFinished(() => subscription.unsubscribe());
+// Windows has no limit on the size of a process's files, which stands for a full disk here.
+test.skipIf(IS_WINDOWS)("when the disk fills it says so and exits, having answered only what it saved", async () => {
+  const data = scratch();
+  const gateway = await whenReady(
+    start("sh", [
+      "-c",
+      'ulimit -f 600; exec "$@"',
+      "sh",
+      process.execPath,
+      BATTLESHIP,
+      "gateway",
+      ...FREE_PORTS,
+      "--data",
+      data,
+    ]),
+  );
+  const seats = [await gateway.seat(), await gateway.seat()];
+  let answered = 0;
+  while (await seats[answered % 2].fire(WATER[answered >> 1]).catch(() => false)) answered++;
+  expect(await gateway.done).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/could not be written.*start again to recover/),
   });
-  await first.stop();
-  const elsewhere = await gatewayProcess({ data: first.data });
-  const unseen = await elsewhere.seat({ vs: "random" });
-  await unseen.leave();
-  await elsewhere.stop();
-  await first.again();
-  await expect
-    .poll(() => followed, { timeout: 10_000 })
-    .toEqual([
-      [unseen.match, "started"],
-      [unseen.match, "ended"],
-    ]);
+  expect(answered).toBeGreaterThan(0);
+  expect(await (await gatewayProcess({ data })).events(seats[1].match)).toHaveLength(1 + answered);
 });
-
-test.skipIf(process.platform === "win32")(
-  "when the disk fills it says so and exits, having answered only what it saved",
-  async () => {
-    const data = scratch();
-    const gateway = await whenReady(
-      start("sh", [
-        "-c",
-        'ulimit -f 600; exec "$@"',
-        "sh",
-        process.execPath,
-        BATTLESHIP,
-        "gateway",
-        ...FREE_PORTS,
-        "--data",
-        data,
-      ]),
-    );
-    const seats = [await gateway.seat(), await gateway.seat()];
-    let answered = 0;
-    while (await seats[answered % 2].fire(WATER[answered >> 1]).catch(() => false)) answered++;
-    expect(await gateway.done).toMatchObject({
-      code: 2,
-      stderr: expect.stringMatching(/could not be written.*start again to recover/),
-    });
-    expect(answered).toBeGreaterThan(0);
-    expect(await (await gatewayProcess({ data })).events(seats[1].match)).toHaveLength(1 + answered);
-  },
-);

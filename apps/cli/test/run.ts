@@ -8,6 +8,8 @@ import { clientsFor, scratch } from "../../gateway/test/rig.ts";
 export const BATTLESHIP = fileURLToPath(new URL("../../../dist/battleship.cjs", import.meta.url));
 export const program = (name) => fileURLToPath(new URL(`programs/${name}`, import.meta.url));
 
+export const IS_WINDOWS = process.platform === "win32";
+
 export function start(command, args, options = {}) {
   const child = spawn(command, args.map(String), options);
   const output = { stdout: "", stderr: "" };
@@ -18,7 +20,11 @@ export function start(command, args, options = {}) {
     });
   }
   const done = once(child, "close").then(([code]) => ({ code, ...output }));
-  const stop = (signal = "SIGKILL") => [child.kill(signal)] && done;
+  function stop(signal = "SIGKILL") {
+    if (child.connected && signal !== "SIGKILL") child.send(signal);
+    else child.kill(signal);
+    return done;
+  }
   onTestFinished(() => stop().then(() => {}));
 
   /** Waits until the output matches, and fails with that output if the process ends first. */
@@ -36,7 +42,12 @@ export function start(command, args, options = {}) {
   return { child, done, stop, says, output };
 }
 
-export const battleship = (args, options) => start(process.execPath, [BATTLESHIP, ...args], options);
+/** On Windows, `stop` sends its signal as a message, because there any signal from another process kills at once. */
+export function battleship(args, options = {}) {
+  if (!IS_WINDOWS) return start(process.execPath, [BATTLESHIP, ...args], options);
+  const stdio = [...(options.stdio ?? ["pipe", "pipe", "pipe"]), "ipc"];
+  return start(process.execPath, ["--require", program("signals.cjs"), BATTLESHIP, ...args], { ...options, stdio });
+}
 
 export async function whenReady(running) {
   const ports = JSON.parse((await running.says(/^.*"msg":"ready".*$/m))[0]);

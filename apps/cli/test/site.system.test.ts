@@ -3,9 +3,9 @@ import { tournamentRoom } from "@battleship/hub";
 import { lastValueFrom, takeWhile, toArray } from "rxjs";
 import { expect, test } from "vitest";
 import { PASSWORD, usePostgres } from "../../../packages/store/test/postgres.ts";
-import { SHIPS, WATER } from "../../gateway/test/rig.ts";
+import { SHIPS, until, WATER } from "../../gateway/test/rig.ts";
 import { battleship } from "./run.ts";
-import { CELLS, startDuel, startSite, until } from "./site.ts";
+import { CELLS, startDuel, startSite, untilAnswered } from "./site.ts";
 
 const postgres = usePostgres();
 
@@ -56,7 +56,7 @@ async function busySite() {
     shots += 12;
     await trouble(victim);
     await Promise.all(duels.map((duel) => duel.playTo(shots)));
-    await until(async () => (await getTournament(site.url, id)).played > played + 1);
+    await untilAnswered(async () => (await getTournament(site.url, id)).played > played + 1);
     await mend(victim);
     await site.untilWhole();
   }

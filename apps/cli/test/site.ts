@@ -7,17 +7,11 @@ import { shardOf } from "@battleship/hub";
 import { connectTcp } from "@battleship/tcp/client";
 import { freePort } from "../../../packages/store/test/postgres.ts";
 import { relayTo } from "../../gateway/test/relay.ts";
-import { boardOf, clientsFor, FLEET, KEY, SHIPS, scratch, WATER } from "../../gateway/test/rig.ts";
+import { boardOf, clientsFor, FLEET, KEY, SHIPS, scratch, until, WATER } from "../../gateway/test/rig.ts";
 import { gatewayProcess, start } from "./run.ts";
 
-export async function until(condition) {
-  while (
-    !(await Promise.resolve()
-      .then(condition)
-      .catch(() => false))
-  )
-    await sleep(25);
-}
+/** Requests to the site fail while it is in trouble, and that counts as "not yet". */
+export const untilAnswered = (ask) => until(() => ask().catch(() => false));
 
 function haproxyConfig(gateways, { tcpPort, httpPort }) {
   const manual = readFileSync(new URL("../../../docs/several-gateways.md", import.meta.url), "utf8");
@@ -63,7 +57,10 @@ export async function startSite(postgres, count) {
   const admin = openAdmin(front.url, "admin");
   const isWhole = async () => (await admin.status()).gateways.filter(({ reachable }) => reachable).length === count;
   const isShared = async () => (await admin.status()).gateways.every(({ shards }) => shards >= 256 / count - count);
-  await Promise.race([until(isWhole).then(() => until(isShared)), haproxy.says(/a word that it never says/)]);
+  await Promise.race([
+    untilAnswered(isWhole).then(() => untilAnswered(isShared)),
+    haproxy.says(/a word that it never says/),
+  ]);
 
   async function ownerOf(room) {
     const [{ port }] = await database.sql(
@@ -72,7 +69,7 @@ export async function startSite(postgres, count) {
     );
     return gateways.find(({ innerPort }) => innerPort === port);
   }
-  return { ...front, ...ports, admin, database, gateways, haproxy, ownerOf, untilWhole: () => until(isWhole) };
+  return { ...front, ...ports, admin, database, gateways, haproxy, ownerOf, untilWhole: () => untilAnswered(isWhole) };
 }
 
 /** Both players of a duel fire at these in order, so that player 1 wins with the last. */

@@ -1,11 +1,11 @@
 // The typed client on a network that fails without a word.
 import { once } from "node:events";
-import { followMatch, followRoom, getFleets, getMatch, listMatches, openSeat } from "@battleship/client";
+import { followMatch, followRoom, getFleets, getMatch, listMatches, openSeat, takeSeat } from "@battleship/client";
 import { lastValueFrom, toArray } from "rxjs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
 import { relayTo } from "./relay.ts";
-import { rig, SHIPS, studentServer, useClocks, WATER } from "./rig.ts";
+import { followUntilTestEnds, rig, SHIPS, studentServer, until, useClocks, WATER } from "./rig.ts";
 
 const STEP_MS = 250;
 const isFeed = ({ sent }) => sent.includes("GET /feed");
@@ -91,9 +91,21 @@ describe.each([
 });
 
 test("a follower that begins past a match's end completes", async () => {
-  const { gateway, bob, match, settled } = await stage();
+  const { relay, bob, match, settled } = await stage();
   await bob.leave();
-  expect(await settled(lastValueFrom(followMatch(gateway.url, match, { after: 2 }).pipe(toArray())))).toEqual([]);
+  expect(await settled(lastValueFrom(followMatch(relay.url, match, { after: 2 }).pipe(toArray())))).toEqual([]);
+});
+
+test("a follower of a room is told of matches that began and ended while it was cut off", async () => {
+  const first = await rig();
+  await (await first.seat({ vs: "random" })).leave();
+  const followed = await followUntilTestEnds(first.url);
+  const elsewhere = await first.restart("cleanly", { httpPort: 0 });
+  const unseen = await elsewhere.seat({ vs: "random" });
+  await unseen.leave();
+  await elsewhere.restart("cleanly", { httpPort: first.httpPort });
+  await until(() => followed.length >= 2);
+  expect(followed).toMatchObject(["started", "ended"].map((type) => ({ match: unseen.match, type })));
 });
 
 test("the feed sends heartbeats only to those who ask, and refuses a bad interval", async () => {
@@ -141,6 +153,11 @@ describe("a request", () => {
 });
 
 describe("a held shot", () => {
+  test("can be called off", async () => {
+    const seat = await takeSeat((await rig()).url);
+    await expect(seat.fire(WATER[0], AbortSignal.timeout(50))).rejects.toThrow(/timeout/);
+  });
+
   const shotsIn = async (gateway, match) =>
     (await gateway.events(match)).filter(({ type, player }) => type === "shot" && player === 2);
 

@@ -179,7 +179,9 @@ test("--retain deletes finished matches at that age, and never a live one", asyn
   const { seat, http } = await rig({ retainDays: 1, limits: { turnMs: 2 ** 30 } });
   const [finished, live] = [await seat({ vs: "random" }), await seat({ vs: "random" })];
   await finished.leave();
-  await advance(86_400_000 - 1);
+  // Setting the date spares the gateway's timers from firing all through the day.
+  vi.setSystemTime(Date.now() + 86_400_000 - 120_000);
+  await advance(120_000 - 1);
   await http.get(`/api/matches/${finished.match}`).expect(200);
   await advance(120_000);
   await http.get(`/api/matches/${finished.match}`).expect(404);

@@ -1,4 +1,4 @@
-// A real gateway on free ports, and plain clients for each of its doors.
+// A real gateway on free ports, and plain clients for each of its protocols.
 import { on, once } from "node:events";
 import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { connect, createServer } from "node:net";
@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { drawGrid } from "@battleship/boards";
+import { followRoom } from "@battleship/client";
 import { allCells, CLASSIC, makeBoard, shipAt } from "@battleship/core";
 import { listen } from "@battleship/sockets";
 import {
@@ -32,8 +33,19 @@ export const isAway = (seats) => seats.some(({ phase }) => phase === "away");
 
 export function scratch() {
   const folder = mkdtempSync(join(tmpdir(), "battleship-test-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  // Windows may keep a file locked for a moment after the process that had it open has ended.
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 10 }));
   return folder;
+}
+
+const realSetTimeout = setTimeout;
+
+/** Asks again and again until the condition holds, also while the clocks are fake. */
+export async function until(condition) {
+  for (let asked = 0; !(await condition()); asked++) {
+    // Most waits are over within a few turns of the event loop. A longer one must leave the processor to others.
+    await new Promise((resolve) => (asked < 20 ? setImmediate(resolve) : realSetTimeout(resolve, 10)));
+  }
 }
 
 /** Lets a test set the gateway's clocks forward. Sockets stay real. */
@@ -74,7 +86,8 @@ export async function rig(settings = {}) {
     async restart(how = "cleanly", changes = {}) {
       const data = how === "crash" ? scratch() : all.data;
       if (how === "crash") {
-        cpSync(all.data, data, { recursive: true });
+        // Windows does not let anyone read the files that SQLite has locked. They hold no data.
+        cpSync(all.data, data, { recursive: true, filter: (path) => !/(lock|-shm)$/.test(path) });
         gateway.journal.commit = () => Promise.reject(new Error("crashed"));
         gateway.control.hub.forgetSeat("nobody's, but it takes a commit");
         await gateway.failure;
@@ -83,9 +96,7 @@ export async function rig(settings = {}) {
       return rig({ ...all, data, tcpPort: gateway.tcpPort, httpPort: gateway.httpPort, ...changes });
     },
     /** Resolves once the gateway's own state, which no client can see yet, meets a condition. */
-    async until(condition) {
-      while (!condition(seats())) await new Promise(setImmediate);
-    },
+    until: (condition) => until(() => condition(seats())),
   };
 }
 
@@ -161,6 +172,15 @@ export function clientsFor({ tcpPort, httpPort }) {
     metric: async (name) => Number(new RegExp(`^${name} (.*)`, "m").exec((await http.get("/metrics")).text)?.[1] ?? 0),
     ending: async (match) => (await (await feed(`?match=${match}`)).untilEnded()).at(-1),
   };
+}
+
+/** Follows the public room with the typed client. Once that is connected, it gives the list that the events go into. */
+export function followUntilTestEnds(url) {
+  const events = [];
+  return new Promise((resolve) => {
+    const subscription = followRoom(url, { onStatus: () => resolve(events) }).subscribe((event) => events.push(event));
+    onTestFinished(() => subscription.unsubscribe());
+  });
 }
 
 export function tcpClient(port) {

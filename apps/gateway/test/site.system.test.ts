@@ -8,12 +8,9 @@ import { hashSecret, SHARDS, shardOf } from "@battleship/hub";
 import { expect, test } from "vitest";
 import { usePostgres } from "../../../packages/store/test/postgres.ts";
 import { ANSWERS } from "../src/api/openapi-shapes.ts";
-import { heard, KEY, notice, raw, rig, SHIPS, studentServer, turn, WATER } from "./rig.ts";
+import { heard, KEY, notice, raw, rig, SHIPS, studentServer, turn, until, WATER } from "./rig.ts";
 
 const postgres = usePostgres();
-const until = async (condition) => {
-  while (!(await condition())) await new Promise((resolve) => setTimeout(resolve, 10));
-};
 
 /** Two gateways that have shared the shards out. `owner` has the public room. */
 async function siteOf(settings = {}) {
