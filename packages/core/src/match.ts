@@ -83,8 +83,11 @@ function report(match: Match, claim: Outcome, at: number): Result<MatchEvent[], 
 
 function land(match: Match, { row, col }: Cell, { result, ship }: Outcome, at: number): MatchEvent[] {
   const { id, seq, turn } = match.view;
-  const unnamed: LandedEvent = { match: id, seq: seq + 1, at, type: "shot", player: turn, row, col, result };
-  const shot = ship === undefined ? unnamed : { ...unnamed, ship };
+  // Two literals, since adding `ship` to a spread copy gives each such event a shape of its own, which slows V8 down.
+  const shot: LandedEvent =
+    ship === undefined
+      ? { match: id, seq: seq + 1, at, type: "shot", player: turn, row, col, result }
+      : { match: id, seq: seq + 1, at, type: "shot", player: turn, row, col, result, ship };
   if (result === "miss" || targetOf(match.view, turn).hitsLeft > 1) return [shot];
   return [shot, end(match, { winner: turn, reason: "sunk", detail: "" }, seq + 2, at)];
 }

@@ -53,7 +53,7 @@ export function makeAdmission(host: AdmissionHost, tournaments: TournamentDirect
     const overQuota = host.quotas.checkSeat(request.address, entrant !== undefined);
     if (overQuota) return overQuota;
     const place = waitIn(request.room, request.vs);
-    const origin = { ...request, room: place.room.name, rules: place.room.rules, entrant };
+    const origin = { rules: place.room.rules, entrant, ...request, room: place.room.name };
     return accept(new RoomSeat(host, origin, { name: "placing", ...place }));
   }
 

@@ -41,6 +41,9 @@ export type ChatRefusal = "ended" | "chat-rate" | "chat-allowance" | "address-bu
 export type ShotRefusal = Rejection | "already-held" | "no-opponent" | "withdrawn" | "stopping";
 export type ForfeitReason = "resigned" | "disconnected" | "timeout" | "foul";
 
+/** Why a connection ended: by its client's doing, or because a gateway stopped or was lost. */
+export type AbsenceCause = "dropped" | "restart";
+
 export interface Hub {
   readonly limits: Limits;
   readonly log: Logger;
@@ -50,6 +53,8 @@ export interface Hub {
   readonly tournaments: Tournaments;
   /** Seats that no client has just asked for: recovered ones and house bots. Their adapter takes them up here. */
   readonly unclaimedSeats: Observable<Seat>;
+  /** How many matches shared the latest commit, which shows how busy the gateway is. */
+  matchesInCommit(): number;
   rulesOf(room: string): Rules;
   /** The room that is meant by its own name or by a tournament's id. With neither, the public one. */
   findRoom(where: {
@@ -145,6 +150,8 @@ export interface Seat extends Guest {
   readonly entrant: number | undefined;
   /** Whether it has had an opponent. It says nothing of how the match stands. */
   readonly hasMatch: boolean;
+  /** False once it has been given up, taken away, retired or moved, even before its occupant is told. */
+  readonly isInUse: boolean;
   readonly isHolding: boolean;
   /** Whether its player would most likely not come back to a match after losing its connection. */
   readonly isAtRisk: boolean;
@@ -167,7 +174,7 @@ export interface Seat extends Guest {
   /** Ends a live match with no winner. */
   abort(detail: string): void;
   /** The player's connection is gone. Without `comeBack` in the resume time, the seat is given up. */
-  stepAway(cause: "dropped" | "restart"): void;
+  stepAway(cause: AbsenceCause): void;
   /** Hands the seat to a player who has shown its fleet, who is then `placed` and `seated` again. */
   comeBack(fleet: Fleet, occupant: Occupant): "resumed" | "other-fleet" | "match-over";
   /** Gives the seat up and tells its occupant why. */

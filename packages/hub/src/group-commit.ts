@@ -2,12 +2,15 @@ import type { Contestant, MatchEvent, Pair } from "@battleship/core";
 import { type Observable, Subject } from "rxjs";
 import type { Batch, Changes, Edit, Journal, MatchRecord, SeatChange } from "./journal.ts";
 
-/** Node accepts one connection a turn, so a commit for each turn would be a sync for each such client's shot. */
+/**
+ * A commit of fewer than `GATHER_MATCHES` waits up to this long while more keeps coming. Node accepts only one new
+ * connection in each turn of its event loop, so clients that connect for every shot would otherwise cost a sync each.
+ */
 const GATHER_MS = 2;
 const GATHER_MATCHES = 32;
-/** A commit that has been in flight for this long is not merely slow. */
+/** After this long, a commit counts as stuck and the health check says so. */
 const STUCK_MS = 2000;
-/** A commit that takes longer than this holds players up. */
+/** The time of a commit that takes longer than this is given back to the players' clocks. */
 const SLOW_MS = 250;
 
 /** A match in play, as far as a commit has to know it. */
@@ -29,7 +32,7 @@ class Group {
   readonly batches = new Map<EventSource, MatchEvent[]>();
   readonly seats = new Map<string, SeatChange>();
   readonly edits: Edit[] = [];
-  /** In order. A source stands for the publishing of its batch. */
+  /** What to do after the commit, in order: publish a match's new events, or call a function. */
   readonly steps: (EventSource | (() => void))[] = [];
 
   get hasChanges(): boolean {
@@ -46,8 +49,8 @@ class Group {
 }
 
 /**
- * Keeps everything that leaves the hub behind the journal. What happens in one turn of the event loop shares one
- * commit, and so does all that happens while the commit before is in flight. Only then is any of it told.
+ * Makes sure that nobody hears of anything before it is on disk. All that happens in one turn of the event loop, or
+ * while the previous commit is being written, shares one commit. Players and spectators are told when that is done.
  */
 export class GroupCommit {
   readonly #commits = new Subject<Commit>();
@@ -63,6 +66,7 @@ export class GroupCommit {
   #since = 0;
   #isInFlight = false;
   #heldUpMs = 0;
+  #latestSize = 0;
 
   constructor(journal: Journal, onStepError: (error: unknown) => void) {
     this.#journal = journal;
@@ -70,6 +74,11 @@ export class GroupCommit {
     this.failure = new Promise((resolve) => {
       this.#fail = resolve;
     });
+  }
+
+  /** How many matches were in the commit that is being told, or was told last. */
+  get latestSize(): number {
+    return this.#latestSize;
   }
 
   get isStuck(): boolean {
@@ -86,7 +95,7 @@ export class GroupCommit {
     return this.#isInFlight ? performance.now() - this.#since : 0;
   }
 
-  /** Takes the array over. */
+  /** The array is kept and may be added to, so the caller must not use it again. */
   addEvents(source: EventSource, events: MatchEvent[]): void {
     const { batches, steps } = this.#group;
     const batch = batches.get(source);
@@ -175,6 +184,7 @@ export class GroupCommit {
   }
 
   #tell({ steps, batches }: Group): void {
+    this.#latestSize = batches.size;
     for (const step of steps) {
       try {
         if (typeof step === "function") step();

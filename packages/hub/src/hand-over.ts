@@ -1,6 +1,7 @@
 import type { Subject } from "rxjs";
+import { isTiedToConnection } from "./returning.ts";
 import type { RoomHost } from "./room.ts";
-import { isTiedToConnection, type RoomSeat } from "./seat.ts";
+import type { RoomSeat } from "./seat.ts";
 import { shardOf } from "./shards.ts";
 
 export interface HandOverHost extends RoomHost {
@@ -22,11 +23,11 @@ export function costsOfMoving({ rooms, seats, tables }: HandOverHost): Map<numbe
   return costs;
 }
 
-/** Forgets these rooms and writes nothing more about them, so that the journal has them as after a crash. */
+/** Forgets these rooms and writes nothing more about them. Their next owner recovers them just as after a crash. */
 export function handOver(host: HandOverHost, isLeaving: (room: string) => boolean): void {
   for (const seat of host.seats) if (isLeaving(seat.room)) seat.handOver();
   const rooms = [...host.rooms.values()].filter(({ name }) => isLeaving(name));
-  // Spectators get the last events, and hear of the move before a table closes, which they would take for its end.
+  // Spectators must hear of the move before the tables close, or they would take that for the end of the match.
   host.commits.afterCommit(() => {
     for (const room of rooms) room.flushRelay();
     host.handOvers.next(isLeaving);

@@ -139,8 +139,9 @@ export function openHub({ journal, limits, log, rooms, strategies, isShared, exc
 
   function seatBot({ name: room, rules }: Room, strategy: string, entrant?: Entrant): RoomSeat {
     const who = { name: entrant?.name ?? strategy, entrant: entrant?.number, notes: { strategy } };
-    const origin = { id: makeSecret(), room, protocol: "bot", rules, fleet: randomFleet(rules, secretRandom) } as const;
-    const bot = new RoomSeat(host, { ...origin, ...who }, { name: "waiting", ...waitIn(room, strategy) });
+    const fleet = randomFleet(rules, secretRandom);
+    const origin = { id: makeSecret(), room, protocol: "bot", rules, fleet, ...who } as const;
+    const bot = new RoomSeat(host, origin, { name: "waiting", ...waitIn(room, strategy) });
     commits.afterCommit(() => unclaimed.next(bot));
     return bot;
   }
@@ -152,6 +153,7 @@ export function openHub({ journal, limits, log, rooms, strategies, isShared, exc
     matches: readMatches(host),
     tournaments,
     unclaimedSeats: unclaimed.asObservable(),
+    matchesInCommit: () => commits.latestSize,
     rulesOf: (room) => roomSpecs.of(room).rules,
     checkHeld: (room) => holdings.check(room),
     async findRoom({ room = PUBLIC_ROOM, tournament }) {

@@ -1,4 +1,5 @@
 export type {
+  AbsenceCause,
   Guest,
   Hub,
   Matches,

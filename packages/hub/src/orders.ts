@@ -8,11 +8,11 @@ import {
   mayFire,
   type Refusal,
   refuse,
-  shotsFired,
   targetOf,
 } from "@battleship/core";
 import { Deadline } from "@battleship/sockets";
 import type { Order, ShotAnswer, ShotRefusal } from "./face.ts";
+import { hasStartedAgain } from "./returning.ts";
 import { type AtTable, isAtTable, isInRoom, type Phase } from "./seat-phase.ts";
 import type { Services } from "./services.ts";
 
@@ -43,7 +43,7 @@ export class Orders {
     }
     this.#held = order;
     if (isAtTable(phase)) this.playHeld(phase);
-    // An order that nobody waits on can wait for ever, and could not be told that it was dropped.
+    // A TCP player's order has no `answer`, so it could not be told of a time-out. It waits for as long as it takes.
     else if (order.answer) this.#waitForOpponent(phase);
   }
 
@@ -62,14 +62,14 @@ export class Orders {
     const refusal = table.run({ type: "fire", player, cell: order.cell });
     if (!refusal) return;
     this.#flying = undefined;
-    const hasStartedAgain = refusal.code === "repeated" && shotsFired(table.view) < (phase.doubtedUntil ?? 0);
     if (order.ifBad === "refuse") this.#refuse(order, refusal, phase);
-    else if (hasStartedAgain) table.abortAsCutOff(player);
+    else if (refusal.code === "repeated" && hasStartedAgain(phase)) table.abortAsCutOff(player);
     else table.run({ type: "waste", player, cell: order.cell });
   }
 
-  /** Answers the orders that these events settle, if they do. */
-  settle([first]: readonly MatchEvent[], phase: AtTable): void {
+  /** Answers the fired shot if these events give its result, and refuses both shots if they end the match. */
+  settle(events: readonly MatchEvent[], phase: AtTable): void {
+    const first = events[0];
     const over = checkLive(phase.table.view);
     const flying = this.#flying;
     const hasLanded = first?.type === "shot" && first.result !== "wasted" && first.player === phase.player;
@@ -94,7 +94,7 @@ export class Orders {
   #refuse(order: Order, refusal: Refusal<ShotRefusal>, phase: Phase): void {
     if (!order.answer) return;
     const earlier = isAtTable(phase) ? earlierShot(targetOf(phase.table.view, phase.player), order.cell) : undefined;
-    this.#answer(order, { ...refusal, earlier });
+    this.#answer(order, { earlier, ...refusal });
   }
 
   #answer(order: Order, answer: ShotAnswer): void {

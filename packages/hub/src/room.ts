@@ -7,7 +7,7 @@ import {
   type Rules,
   startMatch,
 } from "@battleship/core";
-import { filter, finalize, map, Subject } from "rxjs";
+import { filter, map, Observable, Subject } from "rxjs";
 import type { Span, Watch } from "./face.ts";
 import type { Batch, RoomRecord } from "./journal.ts";
 import { Lobby, type Waiter } from "./lobby.ts";
@@ -157,14 +157,12 @@ export class Room implements TableHost {
       else if (span.until > 0) past.push(span);
     }
     this.#events ??= new Subject();
-    const isShown = (event: Batch[number]): boolean => event.type !== "chat" || !over.has(event.match);
-    const live = this.#events.pipe(
-      // A batch that loses nothing stays the same array, so that it is still encoded once for all.
-      map((batch) => (over.size === 0 || batch.every(isShown) ? batch : batch.filter(isShown))),
-      filter((batch) => batch.length > 0),
-      finalize(() => this.#closeIfEmpty()),
-    );
-    return { past, live };
+    const events = this.#events;
+    const all = new Observable<Batch>((subscriber) => {
+      events.subscribe(subscriber);
+      return () => this.#closeIfEmpty();
+    });
+    return { past, live: over.size === 0 ? all : withoutChatOf(over, all) };
   }
 
   flushRelay(): void {
@@ -178,4 +176,13 @@ export class Room implements TableHost {
     const isEmpty = !this.#lobby && !this.#events && this.#tables.length === 0;
     if (isEmpty && this.services.rooms.get(this.name) === this) this.services.rooms.delete(this.name);
   }
+}
+
+function withoutChatOf(matches: ReadonlySet<string>, events: Observable<Batch>): Observable<Batch> {
+  const isShown = (event: Batch[number]): boolean => event.type !== "chat" || !matches.has(event.match);
+  return events.pipe(
+    // A batch that loses nothing stays the same array, so that it is still encoded once for all spectators.
+    map((batch) => (batch.every(isShown) ? batch : batch.filter(isShown))),
+    filter((batch) => batch.length > 0),
+  );
 }

@@ -9,6 +9,7 @@
 //   (`dismissed`), or it moves to disk after its match (`retired`).
 // - Until then it can be `moved`: its room goes to another gateway, which recovers it from the journal.
 import type { Contestant, Pair, Player } from "@battleship/core";
+import type { AbsenceCause } from "./face.ts";
 import type { Pairing } from "./pairing.ts";
 import type { Room, RoomPlayer } from "./room.ts";
 import type { Table } from "./table.ts";
@@ -26,8 +27,8 @@ export interface AtTable {
   readonly table: Table;
   readonly player: Player;
   /** Why an entrant is away, which decides whether not coming back is a loss. */
-  readonly cause?: "dropped" | "restart" | undefined;
-  /** For an entrant who is back after our restart: until the match has this many shots, it is not sure to have resumed. */
+  readonly cause?: AbsenceCause | undefined;
+  /** For an entrant who is back after our restart; see `hasStartedAgain` in `returning.ts`. */
   readonly doubtedUntil?: number | undefined;
 }
 

@@ -1,8 +1,6 @@
 import {
   checkFleet,
-  copyView,
   type Fleet,
-  isSameFleet,
   type MatchEvent,
   type Outcome,
   type Player,
@@ -15,17 +13,17 @@ import {
   shotsFired,
   standInName,
 } from "@battleship/core";
-import { Deadline } from "@battleship/sockets";
-import { EMPTY } from "rxjs";
+import type { Deadline } from "@battleship/sockets";
 import { type Allowances, ChatAllowance } from "./chat-allowance.ts";
-import type { ForfeitReason, Occupant, Order, Seat, SeatRequest, SeatView } from "./face.ts";
-import { readView } from "./history.ts";
+import type { AbsenceCause, ForfeitReason, Occupant, Order, Seat, SeatRequest, SeatView } from "./face.ts";
 import type { Waiter } from "./lobby.ts";
 import { Orders } from "./orders.ts";
-import { shared } from "./placements.ts";
+import { sharedPlacement } from "./placements.ts";
+import { doubtAfter, hasFleet, isCutOff, isTiedToConnection, startReturnClock } from "./returning.ts";
 import type { RoomPlayer } from "./room.ts";
 import { RoomGuest, type Venue } from "./room-guest.ts";
 import { isAtTable, isInPlay, isInRoom, isUnfinished, mayFollow, type Phase, type Released } from "./seat-phase.ts";
+import { matchOf, playerOf, readSeat, recordOf, seatingOf } from "./seat-views.ts";
 import type { Services } from "./services.ts";
 import type { Table, TablePlayer } from "./table.ts";
 
@@ -42,14 +40,6 @@ export interface SeatOrigin extends SeatRequest {
   readonly fleet?: Fleet | null;
   readonly entrant?: number | undefined;
 }
-
-/** Such a player plays on one connection, with the fleet that it brought. Most cannot come back to a match. */
-export function isTiedToConnection({ protocol }: Pick<Seat, "protocol">): boolean {
-  return protocol === "tcp";
-}
-
-/** A client with a fixed fleet looks as if it resumed when it has only started again. Its first shots show which. */
-const DOUBTED_SHOTS = 5;
 
 const GIVEN_UP = refuse("withdrawn", "the seat was given up, so the shot was not fired");
 const HUNG_UP = refuse("withdrawn", "the client hung up before its turn, so the shot was not fired");
@@ -71,7 +61,7 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, RoomPlayer, T
   #fleet: Fleet | null;
   #notes: unknown;
   #allowance: ChatAllowance | undefined;
-  /** Runs from `stepAway` to `comeBack`, also past the end of the match, whose result the player may come for. */
+  /** Runs from `stepAway` to `comeBack`. It goes on past the end of the match, since the player may come for the result. */
   #returnClock: Deadline | undefined;
 
   constructor(host: SeatHost, origin: SeatOrigin, phase: Phase) {
@@ -111,16 +101,19 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, RoomPlayer, T
   }
 
   get match(): string | undefined {
-    const phase = this.#phase;
-    return isAtTable(phase) ? phase.table.view.id : phase.name === "finished" ? phase.match : undefined;
+    return matchOf(this.#phase);
   }
 
   get player(): Player | undefined {
-    return "player" in this.#phase ? this.#phase.player : undefined;
+    return playerOf(this.#phase);
   }
 
   get isInPlay(): boolean {
     return isInPlay(this.#phase);
+  }
+
+  get isInUse(): boolean {
+    return isInRoom(this.#phase) || this.hasMatch;
   }
 
   get isAway(): boolean {
@@ -128,7 +121,7 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, RoomPlayer, T
   }
 
   get isCutOff(): boolean {
-    return this.#phase.name === "away" && this.#phase.cause === "restart";
+    return isCutOff(this.#phase);
   }
 
   get isAtRisk(): boolean {
@@ -143,7 +136,7 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, RoomPlayer, T
     const phase = this.#phase;
     const refusal = fleet && checkFleet(this.rules, fleet);
     if (refusal || phase.name !== "placing") return refusal ?? undefined;
-    this.#fleet = fleet?.map(shared) ?? null;
+    this.#fleet = fleet?.map(sharedPlacement) ?? null;
     this.#enter({ ...phase, name: "waiting" });
     this.#save();
     this.notify((occupant) => occupant.placed?.());
@@ -164,7 +157,7 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, RoomPlayer, T
   }
 
   sitAt(table: Table, player: Player, doubtedUntil?: number): void {
-    this.#enter({ name: "playing", table, player, ...(doubtedUntil && { doubtedUntil }) });
+    this.#enter({ name: "playing", table, player, doubtedUntil });
     this.#orders.stopWaitingForOpponent();
     this.#allowance = undefined;
     table.seat(player, this);
@@ -178,24 +171,18 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, RoomPlayer, T
     if (!isInPlay(phase)) return;
     this.name = former.name;
     this.#fleet = former.#fleet;
-    const doubtedUntil = former.isCutOff ? shotsFired(phase.table.view) + 2 * DOUBTED_SHOTS : undefined;
     former.#takeAway(cause);
-    this.sitAt(phase.table, phase.player, doubtedUntil);
+    this.sitAt(phase.table, phase.player, doubtAfter(phase));
     this.#allowance = former.#allowance;
   }
 
   /** Tells the occupant of the match that this seat is in, if it is in one. */
   showMatch(): void {
     const phase = this.#phase;
-    if (isAtTable(phase)) {
-      this.notify((occupant) => occupant.seated?.(phase.table.seatingOf(phase.player)));
-    } else if (phase.name === "finished") {
-      const { match, player } = phase;
-      const past = { match, after: 0, until: Number.POSITIVE_INFINITY };
-      this.notify((occupant) =>
-        occupant.seated?.({ rules: this.rules, match: phase, player, past, isOver: true, events: EMPTY }),
-      );
-    }
+    this.notify((occupant) => {
+      const seating = seatingOf(phase, this.rules);
+      if (seating) occupant.seated?.(seating);
+    });
   }
 
   fire(order: Order): boolean {
@@ -223,14 +210,8 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, RoomPlayer, T
     if (phase.table.view.ended) this.#enter({ ...phase, name: "ended" });
   }
 
-  async read(): Promise<SeatView> {
-    const { name, protocol, notes, fleet, isHolding } = this;
-    const [phase, own] = [this.#phase, { name, protocol, notes, fleet, isHolding }];
-    if (phase.name === "finished") {
-      return { ...own, match: { view: await readView(this.host.journal, phase.match), player: phase.player } };
-    }
-    const match = isAtTable(phase) ? { view: copyView(phase.table.view), player: phase.player } : undefined;
-    return this.host.commits.whenDurable({ ...own, match, clock: isInPlay(phase) ? phase.table.clock : undefined });
+  read(): Promise<SeatView> {
+    return readSeat(this.host, this, this.#phase);
   }
 
   forfeit(reason: ForfeitReason, detail = ""): Promise<boolean> {
@@ -241,9 +222,9 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, RoomPlayer, T
     if (isInPlay(this.#phase)) this.#phase.table.abort(detail);
   }
 
-  stepAway(cause: "dropped" | "restart"): void {
+  stepAway(cause: AbsenceCause): void {
     const isEntrant = this.entrant !== undefined;
-    // An entry code never shows a finished match again.
+    // A key can fetch the result of a finished match, but an entry code cannot.
     if (isEntrant ? !this.isInPlay : !this.hasMatch) {
       this.#release("left");
       return;
@@ -252,17 +233,12 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, RoomPlayer, T
       this.#enter({ ...this.#phase, name: "away", cause: isEntrant ? cause : undefined });
       if (isEntrant) this.#save();
     }
-    const { resumeMs } = this.host.limits;
     this.#orders.dropHeld(HUNG_UP, this.#phase);
-    this.#returnClock ??= new Deadline(
-      resumeMs,
-      () => this.leave("disconnected", `No return within ${resumeMs / 1000} s.`),
-      this.host.commits,
-    );
+    this.#returnClock ??= startReturnClock(this.host, this);
   }
 
   comeBack(fleet: Fleet, occupant: Occupant): "resumed" | "other-fleet" | "match-over" {
-    const isSameGame = this.hasMatch && this.#fleet !== null && isSameFleet(this.#fleet, fleet);
+    const isSameGame = this.hasMatch && hasFleet(this, fleet);
     if (!isSameGame) return isInPlay(this.#phase) ? "other-fleet" : "match-over";
     if (this.#phase.name === "away") this.#enter({ ...this.#phase, name: "playing" });
     this.#orders.dropHeld(HUNG_UP, this.#phase);
@@ -292,7 +268,7 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, RoomPlayer, T
     this.#takeAway(cause);
   }
 
-  /** The journal changes its own record of the seat. */
+  /** Changes only what is in memory. The journal redacts its own record of the seat. */
   redact(redaction: Redaction): void {
     if (redaction.player && redaction.player === this.player) this.name = standInName(redaction.player);
     if (this.#phase.name === "finished") this.#phase.players = redactPlayers(redaction);
@@ -350,7 +326,7 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, RoomPlayer, T
     this.#release("dismissed");
   }
 
-  /** Does nothing where that end is not open to the seat, as when it has ended already. */
+  /** Ends the seat's life. It does nothing if `seat-phase.ts` forbids that step, as it does for a seat that is gone already. */
   #release(name: Released["name"]): void {
     const { id } = this;
     if (!mayFollow(this.#phase, name)) return;
@@ -363,11 +339,8 @@ export class RoomSeat extends RoomGuest<SeatHost> implements Seat, RoomPlayer, T
   }
 
   #save(state: "active" | "retired" = "active"): void {
-    const { id, room, name, protocol, address, group, told, fleet, notes, match, player, entrant } = this;
-    if (id === undefined) return;
-    const hasDropped = (this.#phase.name === "away" && this.#phase.cause === "dropped") || undefined;
-    const record = { id, room, name, protocol, address, group, told, fleet, notes, match, player, entrant, hasDropped };
-    this.host.commits.addSeat({ state, id, record });
+    const { id } = this;
+    if (id !== undefined) this.host.commits.addSeat({ state, id, record: recordOf(id, this, this.#phase) });
   }
 
   #stopReturnClock(): void {

@@ -4,7 +4,10 @@ import type { Network } from "./network.ts";
 /** The same news may go to a thousand readers, and writing more than this to each would be a long stall. */
 const LARGE_WRITE = 16 * 1024;
 
-/** The way out to one reader: history at the reader's pace, then live output up to a bound. */
+/**
+ * Writes to one reader without letting it cost unbounded memory. History goes out only as fast as the reader takes
+ * it, and live output may pile up only to a limit. Text is written as Latin-1, one byte a character.
+ */
 export class BoundedWriter {
   readonly #network: Pick<Network, "queue" | "unsent">;
   readonly #socket: Duplex;
@@ -22,15 +25,20 @@ export class BoundedWriter {
     this.#maxUnsent = maxUnsent;
   }
 
+  /** The live output that the reader has not taken yet. */
+  get unsentBytes(): number {
+    return this.#behindHistory ? this.#behindBytes : this.#socket.writableLength;
+  }
+
   /** Gives false, and sends nothing from then on, if the reader is too far behind. */
-  send(bytes: Uint8Array): boolean {
+  send(bytes: Uint8Array | string): boolean {
     if (this.#isShut) return true;
-    if ((this.#behindHistory ? this.#behindBytes : this.#socket.writableLength) > this.#maxUnsent) {
+    if (this.unsentBytes > this.#maxUnsent) {
       this.shut();
       return false;
     }
     if (this.#behindHistory) {
-      this.#behindHistory.push(bytes);
+      this.#behindHistory.push(typeof bytes === "string" ? Buffer.from(bytes, "latin1") : bytes);
       this.#behindBytes += bytes.length;
     } else {
       writeLive(this.#network, this.#socket, this.#address, bytes);
@@ -52,7 +60,7 @@ export class BoundedWriter {
     }
     this.#behindHistory = undefined;
     this.#behindBytes = 0;
-    if (live.length > 0 && !this.#isShut) this.send(Buffer.concat(live));
+    if (live.length > 0) this.send(Buffer.concat(live));
   }
 
   shut(): void {
@@ -65,13 +73,18 @@ export class BoundedWriter {
   }
 }
 
-/** Writes at once, or if it is large in the reader's turn. Whatever is written meanwhile follows it. */
-export function writeLive({ queue }: Pick<Network, "queue">, socket: Duplex, address: string, bytes: Uint8Array): void {
+/** Writes at once, except that a large write waits for the reader's turn in the queue. Later writes follow it in order. */
+export function writeLive(
+  { queue }: Pick<Network, "queue">,
+  socket: Duplex,
+  address: string,
+  bytes: Uint8Array | string,
+): void {
   if (bytes.length > LARGE_WRITE && !socket.writableCorked) {
     socket.cork();
     queue.turn(address, "large").then(() => socket.uncork());
   }
-  socket.write(bytes);
+  socket.write(bytes, "latin1");
 }
 
 /** Resolves when a page of history may be read and written: the reader has taken the last, and others had their turn. */

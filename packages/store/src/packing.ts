@@ -30,6 +30,6 @@ export function unpack([match, firstSeq, firstAt, events]: Packed): MatchEvent[]
     const result = RESULTS[code];
     if (!result) throw new Error(`match ${match} has a shot with the unknown result ${code}`);
     const shot = { match, seq: firstSeq + index, at: firstAt + since, type: "shot", player, row, col, result } as const;
-    return ship === undefined ? shot : { ...shot, result: "sunk", ship };
+    return ship === undefined ? shot : Object.assign(shot, { ship });
   });
 }

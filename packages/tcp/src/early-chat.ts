@@ -1,5 +1,5 @@
 import type { ChatLine } from "@battleship/core";
-import { notice } from "./relay.ts";
+import { notice } from "./news.ts";
 import type { ServerMessage } from "./wire/index.ts";
 
 /** In characters. More is counted and not kept. */

@@ -2,9 +2,10 @@ import type { Socket } from "node:net";
 import { type Fleet, GATEWAY_NAME, type Refusal, type Result, refuse } from "@battleship/core";
 import { type Hub, hashSecret, type Seat, type SeatRequest } from "@battleship/hub";
 import type { Peeked } from "@battleship/sockets";
-import { Connection, type TcpContext } from "./connection.ts";
+import type { TcpContext } from "./client-socket.ts";
+import { Connection } from "./connection.ts";
+import { notice } from "./news.ts";
 import { parsePassword } from "./password.ts";
-import { notice } from "./relay.ts";
 import { type Hello, helloParser, placementParser, Reader } from "./wire/index.ts";
 
 /** Room for the longest name, and for a password with a percent-encoded room, a group and a key. */

@@ -1,5 +1,5 @@
 import type { Socket } from "node:net";
-import { notice } from "./relay.ts";
+import { notice } from "./news.ts";
 import { makeServerMessages } from "./wire/index.ts";
 
 /** Longer than any round trip. */

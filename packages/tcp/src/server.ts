@@ -17,7 +17,7 @@ export type Served = Pick<Connection, "isAtRisk" | "moved">;
 export type Dispatch = (socket: Socket, destination: Destination, serve: () => Served) => void;
 
 export function makeTcpServer(settings: Omit<TcpPort, "resultDelay">, dispatch?: Dispatch): Server {
-  const port = { ...settings, resultDelay: new ResultDelay(dispatch !== undefined) };
+  const port = { resultDelay: new ResultDelay(settings.hub.matchesInCommit, dispatch !== undefined), ...settings };
 
   async function route(socket: Socket, to: Dispatch): Promise<void> {
     const hello = await peek(socket, port.hub.limits.helloMs, (bytes) => parseDestination(port, bytes));

@@ -1,8 +1,9 @@
-import { isSameFleet, type Pair, type Player, type Refusal, refuse } from "@battleship/core";
+import { type Pair, type Player, type Refusal, refuse } from "@battleship/core";
 import { allPairs, type Entrant, hasMoreToPlay, nextMatch, type Presence, statusOf } from "@battleship/tournament";
 import type { Pairing } from "../pairing.ts";
+import { mayResume } from "../returning.ts";
 import type { Organiser, Room } from "../room.ts";
-import { isTiedToConnection, type RoomSeat } from "../seat.ts";
+import type { RoomSeat } from "../seat.ts";
 import type { Services } from "../services.ts";
 import type { Table } from "../table.ts";
 import type { TournamentRecord } from "./record.ts";
@@ -66,10 +67,7 @@ export class SchedulePairing implements Pairing<RoomSeat>, Organiser {
     const entrant = this.#entrantAt(seat);
     const former = this.#seats.get(entrant);
     this.#seats.set(entrant, seat);
-    // A client that brings its own fleet can go on only with the match for which it placed that fleet.
-    const canResume =
-      !isTiedToConnection(seat) || (!!seat.fleet && !!former?.fleet && isSameFleet(seat.fleet, former.fleet));
-    if (former?.isInPlay && canResume) seat.takeOver(former, REPLACED);
+    if (former?.isInPlay && mayResume(former, seat)) seat.takeOver(former, REPLACED);
     else if (former?.isInPlay) former.forfeit("resigned", "Its program started again with a new fleet.");
     else if (former && this.#unpaired.has(former)) former.dismiss(REPLACED);
     this.#dismissIfDone(seat);
