@@ -11,6 +11,7 @@ import {
   refuseTheRest,
   type SeatDirectory,
   securityHeaders,
+  shotShortcut,
 } from "@battleship/http";
 import { errorAnswer, jsonAnswer, TOO_MANY_CONNECTIONS } from "@battleship/http/wire";
 import type { Journal } from "@battleship/hub";
@@ -57,7 +58,6 @@ export function makeWeb({ context, seats, registry, pageFolder, controls, journa
   const app = makeApp();
 
   if (sharing) app.use(sharing.routeRequests(context));
-  // Shots are most of the traffic, so their routes come first.
   addSeatRoutes(app, context, seats);
   app.get("/healthz", (_request, response) => {
     const trouble =
@@ -88,7 +88,8 @@ export function makeWeb({ context, seats, registry, pageFolder, controls, journa
   const feed = new Feed(hub, network);
   // Between two shots a client may wait out its opponent's turn, and then think through its own.
   const idleMs = Math.min(MOST_IDLE_MS, 2 * hub.limits.turnMs + IDLE_MARGIN_MS);
-  const server = makeHttpServer(app, { requestMs: hub.limits.helloMs, idleMs, hint: HINT, queue });
+  const shortcut = shotShortcut(context, seats);
+  const server = makeHttpServer(app, { requestMs: hub.limits.helloMs, idleMs, hint: HINT, queue, shortcut });
   server.on("upgrade", (request, socket, head) => {
     connections.rename(request.socket, "feed");
     const serve = async (): Promise<void> => {

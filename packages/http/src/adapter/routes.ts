@@ -1,4 +1,5 @@
 import { accept, CLASSIC, checkTarget, makeBoard, refuse } from "@battleship/core";
+import { hashSecret } from "@battleship/hub";
 import { isForwarded } from "@battleship/sockets";
 import type { Express, Request, RequestHandler, Response } from "express";
 import type { SeatTicket } from "../contract.ts";
@@ -23,43 +24,33 @@ const NO_WALK_UP_YET = refuse("not-found", "nobody has fired here yet; a POST to
 
 type SeatHandler = (seat: SeatAccess, request: Request) => Promise<Found<Answer>>;
 
-/** Every seat route stands twice: under the seat's URL, and at `/` for the walk-up seat. */
+/**
+ * Every route of a seat exists twice: under the seat's own URL, and at `/` for the walk-up seat, which a program on
+ * the gateway's machine takes just by firing there.
+ */
 export function addSeatRoutes(app: Express, context: HttpContext, seats: SeatDirectory): void {
   const { site } = context.network;
   const { reply, deny, inTurn } = makeAnswering(context);
 
-  function findSeat(request: Request, mayWalkUp = false): Found<SeatAccess> | Promise<Found<SeatAccess>> {
+  async function findSeat(request: Request, mayWalkUp = false): Promise<Found<SeatAccess>> {
     const { token } = request.params;
     const isReading = request.method === "GET" || request.method === "HEAD";
     if (!isReading && site.isFromForeignPage(request)) return FOREIGN_PAGE;
-    if (typeof token === "string") return seats.open(seats.idOf(token), () => site.senderOf(request));
+    if (typeof token === "string") return seats.open(hashSecret(token), site.senderOf(request));
     if (!context.hasWalkUp || isForwarded(request)) return JOIN_FIRST;
     if (!site.isLocal(request)) return FOREIGN_HOST;
-    if (seats.walkUpId) return seats.open(seats.walkUpId, () => site.senderOf(request));
+    if (seats.walkUpId) return seats.open(seats.walkUpId, site.senderOf(request));
     if (!mayWalkUp) return NO_WALK_UP_YET;
     const cell = shotOf(request);
     return cell.ok ? (checkTarget(makeBoard(CLASSIC), cell.value) ?? seats.takeWalkUp(site.senderOf(request))) : cell;
   }
 
-  function shoot(seat: Found<SeatAccess>, request: Request, response: Response): void {
-    if (!seat.ok) {
-      deny(request, response, seat);
-      return;
-    }
+  const fire: RequestHandler = async (request, response) => {
+    const seat = await findSeat(request, true);
+    if (!seat.ok) return deny(request, response, seat);
     const cell = shotOf(request);
-    if (!cell.ok) {
-      deny(request, response, cell);
-      return;
-    }
+    if (!cell.ok) return deny(request, response, cell);
     seat.value.shoot(cell.value, request.socket, (answer) => sendAnswer(response, answer));
-  }
-
-  /** A shot at a seat in play goes through with no promise and no queue. */
-  const fire: RequestHandler = (request, response) => {
-    const seat = findSeat(request, true);
-    return seat instanceof Promise
-      ? seat.then((found) => shoot(found, request, response))
-      : shoot(seat, request, response);
   };
 
   function atSeat(handle: SeatHandler): (request: Request, response: Response) => Promise<void> {

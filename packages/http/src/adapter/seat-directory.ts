@@ -33,7 +33,7 @@ const NO_SEAT_PORTS = refuse(
   "bad-request",
   "a site of several gateways opens no seat ports; `battleship join`, without --json, opens one on your own machine",
 );
-/** So many seats that were taken away can still say why. */
+/** The causes of this many seats that were taken away are remembered, to tell their owners. */
 const MOST_CAUSES = 10_000;
 const ADDRESS_HIDDEN = refuse(
   "forbidden",
@@ -46,8 +46,8 @@ export class SeatDirectory implements SeatKeeper {
   readonly #ports: SeatPorts;
   /** The seats that are waiting or playing with a server of their own. */
   readonly #byServer = new Map<string, HttpSeat>();
-  /** The ids of the tokens that this process has given out, which spares each shot a hash. */
-  readonly #ids = new Map<string, string>();
+  /** The seats whose tokens this process has given out. Finding one here spares each shot a hash. */
+  readonly #byToken = new Map<string, HttpSeat>();
   /** Why seats were taken away, by id, oldest first. */
   readonly #causes = new Map<string, string>();
   #reopening: Promise<void>[] = [];
@@ -55,7 +55,7 @@ export class SeatDirectory implements SeatKeeper {
 
   constructor(context: HttpContext) {
     this.#context = context;
-    this.#ports = new SeatPorts(context, async ({ seat }, sender) => this.open(seat.id ?? "", () => sender));
+    this.#ports = new SeatPorts(context, ({ seat }, sender) => this.open(seat.id ?? "", sender));
     context.hub.unclaimedSeats.subscribe((seat) => seat.protocol === "http" && this.#claim(seat));
   }
 
@@ -64,20 +64,20 @@ export class SeatDirectory implements SeatKeeper {
     return this.#walkUp?.seat.id;
   }
 
-  /** A seat in play is given at once, since every shot comes this way. */
-  open(id: string, sender: () => string): Found<SeatAccess> | Promise<Found<SeatAccess>> {
-    const seat = this.#context.hub.seat(id)?.occupant;
-    if (seat instanceof HttpSeat && !seat.touch().isFinished) return accept(seat);
-    // A seat that has just been taken away is told why only after its commit, which the reading waits for.
-    return readFinishedSeat(this.#context, id, sender()).then((found) => {
-      const cause = this.#causes.get(id);
-      return cause === undefined ? found : refuse("not-found", `this seat is gone: ${cause}`);
-    });
+  /** The seat that this token opens, if this process gave the token out and the seat is still in use here. */
+  inUse(token: string): HttpSeat | undefined {
+    const seat = this.#byToken.get(token);
+    return seat && !seat.isFinished && seat.seat.isInUse ? seat.touch() : undefined;
   }
 
-  /** The id of the seat that a token would open. */
-  idOf(token: string): string {
-    return this.#ids.get(token) ?? hashSecret(token);
+  /** Finds a seat by its id: in memory, or in the journal once its match is over. `sender` is who asks. */
+  async open(id: string, sender: string): Promise<Found<SeatAccess>> {
+    const seat = this.#context.hub.seat(id)?.occupant;
+    if (seat instanceof HttpSeat && !seat.touch().isFinished) return accept(seat);
+    const found = await readFinishedSeat(this.#context, id, sender);
+    // The cause of a seat that has just been taken away is known only after a commit, which that reading waited for.
+    const cause = this.#causes.get(id);
+    return cause === undefined ? found : refuse("not-found", `this seat is gone: ${cause}`);
   }
 
   async take(request: Request, options: SeatOptions): Promise<Found<{ seat: HttpSeat; token: string }>> {
@@ -103,7 +103,7 @@ export class SeatDirectory implements SeatKeeper {
     const id = hashSecret(token);
     const seat = this.#sit({ id, name, room, vs, group, entry, address: site.senderOf(request), notes });
     if (!seat.ok) return seat;
-    this.#ids.set(token, id);
+    this.#byToken.set(token, seat.value);
     seat.value.token = token;
     const refusal = (options.port ? await this.#givePort(seat.value) : undefined) ?? this.#claimServer(seat.value);
     if (refusal) {
@@ -141,7 +141,7 @@ export class SeatDirectory implements SeatKeeper {
   seatGone(seat: HttpSeat, cause: string | undefined): void {
     this.#releaseServer(seat);
     this.#ports.close(seat);
-    this.#ids.delete(seat.token ?? "");
+    this.#byToken.delete(seat.token ?? "");
     if (cause !== undefined) this.#keepCause(seat.seat.id ?? "", cause);
     if (this.#walkUp === seat) this.#walkUp = undefined;
   }
@@ -154,7 +154,7 @@ export class SeatDirectory implements SeatKeeper {
   #sit({ name = DEFAULT_NAME, room = PUBLIC_ROOM, ...rest }: Partial<SeatRequest>): Found<HttpSeat> {
     const { hub } = this.#context;
     if (rest.entry === undefined && !isClassic(hub.rulesOf(room))) return NOT_CLASSIC;
-    const seat = hub.sit({ ...rest, name, room, protocol: "http" });
+    const seat = hub.sit({ name, room, protocol: "http", ...rest });
     return seat.ok ? accept(new HttpSeat(this.#context, this, seat.value)) : seat;
   }
 

@@ -12,7 +12,7 @@ const decoder = new TextDecoder();
 export function makeBodyReader(limit: number): RequestHandler {
   return (request, _response, next) => {
     const { "content-length": length, "transfer-encoding": encoding } = request.headers;
-    // It may have been read already, to see which gateway the request is for.
+    // It may have been read already, by the shortcut for shots or to see which gateway the request is for.
     if (request.body || ((length ?? "0") === "0" && !encoding)) return next();
     readRawBody(request, { length, limit }, (error, body) => {
       request.body = body;

@@ -3,9 +3,12 @@ import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { refuse } from "@battleship/core";
 import { codeOf, Deadline, type FairQueue, hangUp } from "@battleship/sockets";
-import express, { type Express } from "express";
+import express, { type Express, type Request, type Response } from "express";
 import { type HttpRefusal, refusalAnswer, serializeAnswer, tooSlow } from "../wire/answer.ts";
 import { oneAtATime } from "./pipelining.ts";
+
+/** Sees each request before the app does, and calls `route` for those that it leaves to the app. */
+export type Shortcut = (request: Request, response: Response, route: () => void) => void;
 
 export interface ServerOptions {
   /** The time for one whole request. */
@@ -15,6 +18,7 @@ export interface ServerOptions {
   /** What to do, for a client whose request Node's parser refuses. */
   readonly hint: string;
   readonly queue: FairQueue;
+  readonly shortcut?: Shortcut;
 }
 
 const LATEST_REQUEST = Symbol("the request that a connection is reading, or read last");
@@ -25,8 +29,8 @@ export function makeApp(): Express {
   return express().disable("x-powered-by").disable("etag");
 }
 
-export function makeHttpServer(app: Express, { requestMs, idleMs, hint, queue }: ServerOptions): Server {
-  // Express gives every request and response a new prototype, which is slow unless they have it already.
+export function makeHttpServer(app: Express, { requestMs, idleMs, hint, queue, shortcut }: ServerOptions): Server {
+  // Express changes the prototype of every request and response, which is slow. These classes have it from the start.
   class AppRequest extends IncomingMessage {
     declare offersUpgrade: boolean;
 
@@ -36,8 +40,8 @@ export function makeHttpServer(app: Express, { requestMs, idleMs, hint, queue }:
     }
 
     // Java's HttpClient and curl --http2 offer an upgrade with an ordinary request, and Node would hand all such
-    // requests to the WebSocket feed. It sets this flag and reads it back, so only a WebSocket's keeps it.
-    // An upgrade also stops the parser, which would otherwise go through all that a closed connection had sent.
+    // requests to the WebSocket feed. Node sets this flag and then reads it back, so here it stays true only for a
+    // WebSocket. It is also true on a closed connection, because that makes Node stop parsing what is left of it.
     get upgrade(): boolean {
       return this.socket?.destroyed || (this.offersUpgrade && /websocket/i.test(this.headers.upgrade ?? ""));
     }
@@ -46,11 +50,19 @@ export function makeHttpServer(app: Express, { requestMs, idleMs, hint, queue }:
       this.offersUpgrade = isOffered;
     }
   }
-  class AppResponse<Request extends IncomingMessage> extends ServerResponse<Request> {}
+  class AppResponse<Incoming extends IncomingMessage> extends ServerResponse<Incoming> {}
   app.request = Object.setPrototypeOf(AppRequest.prototype, app.request);
   app.response = Object.setPrototypeOf(AppResponse.prototype, app.response);
 
-  // Node's own clock knows nothing of our stalls, so a `Deadline` times the last tenth.
+  function serve(incoming: IncomingMessage, outgoing: ServerResponse): void {
+    // They are of the two classes above, which have Express's prototypes.
+    const [request, response] = [incoming as Request, outgoing as Response];
+    request.res = response;
+    if (shortcut) shortcut(request, response, () => app(request, response));
+    else app(request, response);
+  }
+
+  // Node's own time limit would blame a client for a stall of ours, so a `Deadline` times the last tenth of it.
   const lastTenthMs = Math.ceil(requestMs / 10);
   const server = createServer(
     {
@@ -62,7 +74,7 @@ export function makeHttpServer(app: Express, { requestMs, idleMs, hint, queue }:
       connectionsCheckingInterval: Math.ceil(requestMs / 20),
       keepAliveTimeout: Math.ceil(idleMs),
     },
-    oneAtATime(app, queue),
+    oneAtATime(serve, queue),
   );
   server.on("clientError", (error, socket: Connection) => {
     if (codeOf(error) === "ERR_HTTP_REQUEST_TIMEOUT") turnAwayIfStillLate(socket, lastTenthMs, tooSlow(requestMs));
@@ -80,7 +92,10 @@ function turnAwayIfStillLate(socket: Connection, graceMs: number, refusal: HttpR
   });
 }
 
-/** Bad bytes after a whole request, such as a body with no length, must not be taken for the answer to its shot. */
+/**
+ * Bad bytes may follow a whole request, as when a client sends a body with no length. That request's shot has been
+ * fired, so the client gets its result and no refusal, and then the connection is closed.
+ */
 function turnAwayAfterAnswer(socket: Connection, refusal: HttpRefusal): void {
   const request = socket[LATEST_REQUEST];
   const pending = request?.complete && !request.res?.writableEnded && request.res;
