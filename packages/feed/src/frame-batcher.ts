@@ -9,50 +9,63 @@ export function frameOf(json: string): Buffer {
   return Buffer.concat(Sender.frame(Buffer.from(json), TEXT_FRAME));
 }
 
+/** The live events that a spectator is owed, as a list with the newest batch first. Spectators who are owed the same share one. */
+export interface Parcel {
+  readonly batch: Batch;
+  readonly before: Parcel | undefined;
+  frame?: Buffer | undefined;
+}
+
+export function batchesOf(parcel: Parcel): Batch[] {
+  const batches: Batch[] = [];
+  for (let rest: Parcel | undefined = parcel; rest; rest = rest.before) batches.push(rest.batch);
+  return batches.reverse();
+}
+
 export interface Recipient {
-  /** `frame` holds the events of `batches`. */
-  receive(frame: Buffer, batches: readonly Batch[]): void;
+  /** Only the batcher changes this. */
+  owed: Parcel | undefined;
+  /** `frame` holds the events of `parcel`. */
+  receive(frame: Buffer, parcel: Parcel): void;
 }
 
 /**
- * Carries live events to spectators, one frame each a round, built once for all who are owed the same.
- * A small audience is served in the same turn of the event loop. A large one waits about as long as serving it
- * takes, so that more events share each write and the players keep half of the loop.
+ * Carries live events to spectators. In each round a spectator gets one frame, which is built once for all who are
+ * owed the same. A small audience is served at once. A large one first waits about as long as serving it will take,
+ * so that more events share each write and the players keep half of the gateway's time.
  */
 export class FrameBatcher {
-  #owed = new Map<Recipient, Batch[]>();
+  #recipients: Recipient[] = [];
+  #latest: Parcel | undefined;
   #timer: NodeJS.Timeout | undefined;
 
   post(recipient: Recipient, batch: Batch): void {
-    if (this.#owed.size === 0) queueMicrotask(() => this.#schedule());
-    const batches = this.#owed.get(recipient);
-    if (batches) batches.push(batch);
-    else this.#owed.set(recipient, [batch]);
+    const before = recipient.owed;
+    if (!before && this.#recipients.push(recipient) === 1) queueMicrotask(() => this.#schedule());
+    // A batch is posted to its spectators one after another, so the latest parcel usually fits the next one too.
+    if (this.#latest?.batch !== batch || this.#latest.before !== before) {
+      this.#latest = { batch, before, frame: undefined };
+    }
+    recipient.owed = this.#latest;
   }
 
   deliver(): void {
-    const owed = this.#owed;
+    const recipients = this.#recipients;
     clearTimeout(this.#timer);
-    this.#owed = new Map();
-    // Spectators of different matches come in any order, so a frame is looked up by its first batch.
-    const built = new Map<Batch | undefined, { readonly batches: Batch[]; readonly frame: Buffer }>();
-    for (const [recipient, batches] of owed) {
-      let same = built.get(batches[0]);
-      if (!same || !isSameList(same.batches, batches)) {
-        same = { batches, frame: frameOf(JSON.stringify(batches.flat())) };
-        built.set(batches[0], same);
-      }
-      recipient.receive(same.frame, batches);
+    this.#recipients = [];
+    this.#latest = undefined;
+    for (const recipient of recipients) {
+      const parcel = recipient.owed;
+      recipient.owed = undefined;
+      if (!parcel) continue;
+      parcel.frame ??= frameOf(JSON.stringify(batchesOf(parcel).flat()));
+      recipient.receive(parcel.frame, parcel);
     }
   }
 
   #schedule(): void {
-    const ms = this.#owed.size * WRITE_MS;
+    const ms = this.#recipients.length * WRITE_MS;
     if (ms < 1) this.deliver();
     else this.#timer = setTimeout(() => this.deliver(), ms);
   }
-}
-
-function isSameList(a: readonly Batch[], b: readonly Batch[]): boolean {
-  return a.length === b.length && a.every((batch, index) => batch === b[index]);
 }

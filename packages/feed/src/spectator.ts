@@ -1,10 +1,10 @@
 import type { Duplex } from "node:stream";
-import type { Batch, Hub, Watch } from "@battleship/hub";
+import type { Hub, Watch } from "@battleship/hub";
 import { Deadline, type Network, turnToWrite, writeLive } from "@battleship/sockets";
 import type { WebSocket } from "ws";
 import { Backlog } from "./backlog.ts";
 import { CLOSE } from "./close-codes.ts";
-import { type FrameBatcher, frameOf, type Recipient } from "./frame-batcher.ts";
+import { batchesOf, type FrameBatcher, frameOf, type Parcel, type Recipient } from "./frame-batcher.ts";
 
 /** Live frames are written while no more than this is unsent. Past it, the events are read from the journal later. */
 const MOST_UNSENT_LIVE = 256 * 1024;
@@ -17,9 +17,10 @@ export interface FeedServices {
 
 /**
  * Sends one spectator every event once: live while it keeps up, and from the journal while it is behind. Frames are
- * written straight to the socket, which is safe beside ws's own: without compression it never queues one.
+ * written straight to the socket. They cannot overtake those of ws, which queues a frame only to compress it.
  */
 export class Spectator implements Recipient {
+  owed: Parcel | undefined;
   readonly #services: FeedServices;
   readonly #webSocket: WebSocket;
   readonly #socket: Duplex;
@@ -43,12 +44,13 @@ export class Spectator implements Recipient {
     webSocket.on("close", () => subscription.unsubscribe());
   }
 
-  receive(frame: Buffer, batches: readonly Batch[]): void {
+  receive(frame: Buffer, parcel: Parcel): void {
     if (!this.#isOpen) return;
     if (!this.#catchingUp && this.#socket.writableLength + frame.length <= MOST_UNSENT_LIVE) {
       writeLive(this.#services.network, this.#socket, this.#address, frame);
+      if (this.#socket.writableLength === 0) return;
     } else {
-      for (const batch of batches) this.#backlog.add(batch);
+      for (const batch of batchesOf(parcel)) this.#backlog.add(batch);
       this.#missedBytes += frame.length;
       this.#catchingUp ??= this.#catchUp();
     }
