@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { boardOf, FLEET, scratch, studentServer, unusedPort, WATER } from "../../gateway/test/rig.ts";
-import { BATTLESHIP, battleship, gatewayProcess } from "./run.ts";
+import { boardOf, FLEET, rig, scratch, studentServer, unusedPort, WATER } from "../../gateway/test/rig.ts";
+import { BATTLESHIP, battleship } from "./run.ts";
 
 const SELF = `"${process.execPath}" "${BATTLESHIP}"`;
 const ALL_PASS = /The program conforms. \d+ passed, 0 failed, 0 with a note, 0 not run/;
@@ -28,7 +28,7 @@ test.each([
 });
 
 test("a running gateway passes by both protocols", async () => {
-  const gateway = await gatewayProcess();
+  const gateway = await rig();
   expect((await home().check("tcp-server", gateway.tcpPort)).stdout).toMatch(ALL_PASS);
   const [{ port }, rival] = [await gateway.seat({ room: "r", port: true }), await gateway.seat({ room: "r" })];
   const checked = home().check("http-server", port, "--board", "fleet.txt");

@@ -27,7 +27,7 @@ export interface Verdict extends Partial<Evidence> {
   readonly status: "pass" | "fail" | "note" | "not-run";
 }
 
-/** Ends a scenario, which cannot go on past this fault. */
+/** The program broke the protocol in such a way that the current scenario cannot go on. */
 export class Breach extends Error {
   readonly evidence: Evidence;
 
@@ -46,8 +46,8 @@ export interface Obstacle {
   readonly message: string;
 }
 
-/** The program is not there, or no longer is. */
-export class Absent extends Error {
+/** The check cannot go on, because the program did not start, cannot be reached, or has stopped. */
+export class CannotCheck extends Error {
   readonly code: Obstacle["code"];
 
   constructor(code: Obstacle["code"], message: string) {
@@ -58,12 +58,12 @@ export class Absent extends Error {
 
 const WEIGHT = { "not-run": 0, pass: 1, note: 2, fail: 3 };
 
-/** What has been seen of each case. A case may be met many times; the first of its worst findings stands. */
+/** Collects the verdict of each case. A case may be judged many times, and the first of its worst verdicts is kept. */
 export class Findings<Name extends string> {
-  /** Lines for the end of the report: a grade, or how to play all the same. */
+  /** Lines for the end of the report, such as the chat's grade, or how the program can play in spite of its faults. */
   readonly remarks: string[] = [];
   obstacle: Obstacle | undefined;
-  /** The latest case to begin, which is the one that a program dies on. */
+  /** The case that began last. If the program dies, the report names this case. */
   current: Name | undefined;
   readonly #cases: Readonly<Record<Name, Case>>;
   readonly #only: readonly string[] | undefined;
@@ -100,14 +100,14 @@ export class Findings<Name extends string> {
     this.#record(name, { status: "not-run", problem });
   }
 
-  /** Runs the work as that case, which passes if nothing is found. */
+  /** Runs the work as this case: a `Breach` fails the case, and otherwise it passes. */
   async during<Value>(name: Name, work: () => Promise<Value>): Promise<Value> {
     const value = await this.blaming(name, work);
     this.judge(name);
     return value;
   }
 
-  /** A breach in the work fails that case. Without one, nothing is said of it. */
+  /** Like `during`, but the case does not pass merely because the work had no `Breach`. */
   async blaming<Value>(name: Name, work: () => Promise<Value>): Promise<Value> {
     this.current = name;
     try {
@@ -115,7 +115,7 @@ export class Findings<Name extends string> {
     } catch (error) {
       if (!(error instanceof Breach)) throw error;
       this.judge(name, error.evidence);
-      throw new Stopped(name);
+      throw new ScenarioStopped(name);
     }
   }
 
@@ -125,7 +125,7 @@ export class Findings<Name extends string> {
     if (finding && output) this.#found.set(name, { output, ...finding });
   }
 
-  /** Gives a function that forgets what is found from now on. */
+  /** Returns a function that undoes every verdict recorded after this call. */
   checkpoint(): () => void {
     const kept = new Map(this.#found);
     return () => {
@@ -149,8 +149,8 @@ export class Findings<Name extends string> {
   }
 }
 
-/** A breach that has been recorded under a case, on its way out of the scenario. Its message is that case's name. */
-export class Stopped extends Error {}
+/** Thrown to leave a scenario once its breach has been recorded. The message is the name of the failed case. */
+export class ScenarioStopped extends Error {}
 
 /** Runs a scenario, and gives the case on which it stopped, if it did not get to its end. */
 export async function attempt(scenario: () => Promise<unknown>): Promise<string | undefined> {
@@ -158,7 +158,7 @@ export async function attempt(scenario: () => Promise<unknown>): Promise<string 
     await scenario();
     return undefined;
   } catch (error) {
-    if (error instanceof Stopped) return error.message;
+    if (error instanceof ScenarioStopped) return error.message;
     throw error;
   }
 }

@@ -13,7 +13,7 @@ export interface CheckOptions {
   readonly timeoutMs: number;
   readonly waitMs: number;
   readonly only?: readonly string[] | undefined;
-  /** Leaves out the search for options that would let the program play all the same. */
+  /** Skips the extra runs that look for `join` options with which a faulty program could still play. */
   readonly withoutAdvice?: boolean;
   /** Told when a client should be started by hand. */
   onListening?(port: number): void;

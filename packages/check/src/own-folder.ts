@@ -4,7 +4,7 @@ import { type Description, findPrograms, openProject, type Project, quote } from
 import type { CheckOptions } from "./options.ts";
 
 /** The field of a description that holds each kind's command. */
-export const COMMAND_OF = {
+const COMMAND_OF = {
   "http-server": "server",
   "tcp-server": "tcpServer",
   "http-client": "client",
@@ -12,7 +12,7 @@ export const COMMAND_OF = {
 } as const;
 export type Kind = keyof typeof COMMAND_OF;
 
-/** The current folder's programs, with `run` as the command of the one under test. Without it they are found and built. */
+/** Prepares the programs of the current folder. `run` is the user's own command; without it, one is found and built. */
 export async function openOwnFolder(
   kind: Kind,
   run: string | undefined,
@@ -22,7 +22,7 @@ export async function openOwnFolder(
   const board = options.board ? { board: basename(options.board) } : {};
   const found = findPrograms(".", {});
   if (run !== undefined) {
-    // The other half of a pair is found too, since it may teach how this one speaks.
+    // The pair's other program is found too, since its requests or replies may show what the tested one expects.
     const described = { ...(found.ok && found.value), ...board, ...describeRun(kind, run, options) };
     return accept({ ...described, ...settings, folder: ".", close: async () => {} });
   }
@@ -38,7 +38,7 @@ function describeRun(kind: Kind, run: string, { address }: CheckOptions): Descri
   if (kind === "tcp-client") return { tcpClient: run, clientPort: port };
   if (kind === "http-client")
     return { client: /{\w+}/.test(run) ? run : `${run} {host} {port} {x} {y}`, ...(port && { clientPort: port }) };
-  // With {port} each copy gets a new one: a program without SO_REUSEADDR cannot have the same twice in a minute.
+  // With {port}, each start gets a new port. A server without SO_REUSEADDR cannot use the same one twice in a minute.
   const command = run.replaceAll("{host}", quote(address?.host ?? "localhost"));
   return { [COMMAND_OF[kind]]: command, serverPort: run.includes("{port}") ? undefined : port };
 }

@@ -53,7 +53,7 @@ export function reportAsLines(report: Report): string[] {
   ];
 }
 
-/** What XML cannot hold at all becomes U+FFFD. */
+/** Characters that XML cannot hold, even when escaped, become U+FFFD. */
 function escapeXml(text: string): string {
   return text
     .replaceAll(/(?![\n\t])[\p{Cc}\p{Cs}\ufffe\uffff]/gu, "\ufffd")
@@ -72,7 +72,7 @@ export function reportAsJUnit(report: Report): string {
     }[verdict.status];
     return `  <testcase classname="${report.kind}" name="${verdict.name}">${inside}</testcase>\n`;
   });
-  // Skipped cases alone would show as a success.
+  // A CI system shows a suite with only skipped cases as a success, so an unchecked program gets one failing case.
   const isUnchecked = report.outcome === "unchecked";
   const cause = escapeXml(report.obstacle?.message ?? CONCLUSIONS.unchecked);
   if (isUnchecked)

@@ -1,56 +1,84 @@
-import { fileURLToPath } from "node:url";
-import { beforeEach, describe, expect, test } from "vitest";
-import { scratch } from "../../../apps/gateway/test/rig.ts";
-import { KINDS } from "../src/index.ts";
-import { checked, faultIn } from "./outcome.ts";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, describe, expect, test } from "vitest";
+import { checked, commandFor, faultIn, untested } from "./outcome.ts";
 
-const CLIENT = fileURLToPath(new URL("client.mjs", import.meta.url));
-const run = (protocol, fault) =>
-  checked(`${protocol}-client`, 0, { run: `"${process.execPath}" "${CLIENT}" ${protocol} ${fault} {port} {x} {y}` });
+// Every run is in a copy of the folder, so all the tests can share this empty one.
+const folder = mkdtempSync(join(tmpdir(), "battleship-test-"));
+afterAll(() => rmSync(folder, { recursive: true }));
 
-// Each run copies the current folder.
-beforeEach(() => {
-  const before = process.cwd();
-  process.chdir(scratch());
-  return () => process.chdir(before);
-});
+function run(protocol, fault) {
+  const command = `${commandFor("client.cjs")} ${protocol} ${fault} {port} {x} {y}`;
+  const project = { folder, [protocol === "http" ? "client" : "tcpClient"]: command, timeoutMs: 20_000 };
+  // Only a wrong hello is found by waiting for the time limit.
+  return checked(`${protocol}-client`, 0, { project, timeoutMs: fault === "hello" ? 1500 : 20_000 });
+}
 
-describe.each(["http", "tcp"])("a %s client", (protocol) => {
-  test.each(protocol === "http" ? ["none", "query-only", "asks-for-a-page"] : ["none"])(
+/** For each fault, what else its verdict and its report must say. */
+const FAULTS = {
+  http: [
+    ["request-http"],
+    ["method"],
+    ["path"],
+    ["coordinates"],
+    [
+      "reads-result",
+      { output: expect.stringMatching(/no sink field/) },
+      {
+        remarks: [
+          expect.stringMatching(/battleship join --reply-miss ['"]hit=0&sink=0['"] --reply-hit ['"]hit=1&sink=0['"]/),
+        ],
+      },
+    ],
+    ["records-result", {}, { remarks: [] }],
+    ["records-sink"],
+    ["refusal"],
+  ],
+  tcp: [
+    ["hello", { cause: expect.stringMatching(/writeUTF/) }],
+    ["password"],
+    ["placement", { cause: expect.stringMatching(/swapped/) }],
+    ["move", { cause: expect.stringMatching(/writeInt.*writeShort/) }],
+    ["waits-for-turn"],
+    ["fresh-cells"],
+    ["broadcast"],
+    ["non-ascii"],
+    ["split-writes"],
+  ],
+};
+
+describe.concurrent.each(["http", "tcp"])("a %s client", (protocol) => {
+  const kind = `${protocol}-client`;
+
+  test("has a fault below for every case", () => expect(untested(kind, FAULTS[protocol])).toEqual([]));
+
+  test.each(protocol === "http" ? ["none", "query-only", "asks-for-a-page", "keeps-a-list"] : ["none"])(
     "that is right passes (%s)",
     async (choice) => {
       expect(await run(protocol, choice)).toMatchObject({ outcome: "conforms", failed: [], noted: [], notRun: [] });
     },
   );
 
-  test.each(Object.keys(KINDS[`${protocol}-client`].cases))("with just one fault is caught by %s", async (name) => {
-    expect(await run(protocol, name)).toMatchObject(faultIn(`${protocol}-client`, name));
+  test.for(FAULTS[protocol])("with just one fault is caught by %s", async ([name, verdict = {}, more = {}]) => {
+    const report = await run(protocol, name);
+    expect(report).toMatchObject({ ...faultIn(kind, name), ...more });
+    expect(report.verdict(name)).toMatchObject(verdict);
   });
 });
 
-test.each([
-  ["hello", /writeUTF/],
-  ["placement", /swapped/],
-  ["move", /writeInt.*writeShort/],
-])("the usual cause of a wrong %s is named", async (name, cause) => {
-  expect((await run("tcp", name)).verdict(name).cause).toMatch(cause);
-});
-
-test("a client that wants another wording is given the options for it, and its traceback", async () => {
-  const { remarks, verdict } = await run("http", "reads-result");
-  expect(remarks).toEqual([
-    expect.stringContaining("battleship join --reply-miss 'hit=0&sink=0' --reply-hit 'hit=1&sink=0'"),
-  ]);
-  expect(verdict("reads-result").output).toMatch(/no sink field/);
-});
-
-test("a client that needs no other wording is told of none", async () => {
-  expect((await run("http", "records-result")).remarks).toEqual([]);
-});
-
-test.each([
+test.concurrent.each([
   ["other-file", "records-result"],
   ["as-printed", "records-sink"],
 ])("a client that differs harmlessly (%s) gets a note on %s", async (quirk, name) => {
   expect(await run("http", quirk)).toMatchObject({ outcome: "conforms", noted: [name] });
+});
+
+test.concurrent("a client that marks another cell than it fired at is shown its board", async () => {
+  const { failed, verdict } = await run("http", "counts-from-1");
+  expect(failed).toEqual(["records-result"]);
+  expect(verdict("records-result")).toMatchObject({
+    problem: "it fired at x=4&y=7, and marked another cell",
+    came: expect.stringContaining("___X______"),
+  });
 });

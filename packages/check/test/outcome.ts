@@ -1,4 +1,8 @@
+import { fileURLToPath } from "node:url";
 import { check, KINDS } from "../src/index.ts";
+
+/** The command that runs one of the programs in this folder. */
+export const commandFor = (name) => `"${process.execPath}" "${fileURLToPath(new URL(name, import.meta.url))}"`;
 
 export async function checked(kind, port, options = {}) {
   const address = { host: "127.0.0.1", port };

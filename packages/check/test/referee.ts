@@ -13,6 +13,13 @@ import {
 import { onTestFinished } from "vitest";
 
 export async function startReferee(quirks = {}) {
+  const { port, stop } = await openReferee(quirks);
+  onTestFinished(stop);
+  return port;
+}
+
+/** For concurrent tests, which cannot use `onTestFinished` and must stop it themselves. */
+export async function openReferee(quirks) {
   const { rules = CLASSIC, bytes = (message) => makeServerMessages([message]), alter = (message) => message } = quirks;
   const sockets = [];
   let table = { isClosed: true };
@@ -92,6 +99,5 @@ export async function startReferee(quirks = {}) {
     }
   }
 
-  onTestFinished(stop);
-  return listen(server, 0, "127.0.0.1", "");
+  return { port: await listen(server, 0, "127.0.0.1", ""), stop };
 }

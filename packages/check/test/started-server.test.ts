@@ -1,13 +1,10 @@
-import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { folderOf } from "../../programs/test/folder.ts";
 import { reportAsJUnit } from "../src/index.ts";
-import { checked } from "./outcome.ts";
-
-const command = (name) => `"${process.execPath}" "${fileURLToPath(new URL(name, import.meta.url))}"`;
+import { checked, commandFor } from "./outcome.ts";
 
 function run(fault, more = {}) {
-  const server = `${command("server.mjs")} {port} {board} ${fault}`;
+  const server = `${commandFor("server.cjs")} {port} {board} ${fault}`;
   const project = { folder: folderOf({}), server, timeoutMs: 10_000, mayChoosePort: true, ...more };
   return checked("http-server", 0, { project, timeoutMs: 5000 });
 }
@@ -31,7 +28,7 @@ test.each([
 });
 
 test("an opponent's page must follow what the pair's own client marks", async () => {
-  const client = `${command("client.mjs")} http none {port} {x} {y}`;
+  const client = `${commandFor("client.cjs")} http none {port} {x} {y}`;
   expect((await run("frozen-page", { client })).failed).toEqual(["opponent-page"]);
   expect((await run("none", { client })).failed).toEqual([]);
 });

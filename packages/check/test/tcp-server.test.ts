@@ -1,10 +1,17 @@
 import { makeServerMessages, Writer } from "@battleship/tcp/wire";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { reportAsLines } from "../src/index.ts";
 import { checked, faultIn, untested } from "./outcome.ts";
-import { startReferee } from "./referee.ts";
+import { openReferee } from "./referee.ts";
 
-const run = async (quirks, options) => checked("tcp-server", await startReferee(quirks), options);
+// These checks spend most of their time waiting, so all of them run side by side.
+vi.setConfig({ maxConcurrency: 12 });
+
+async function run(quirks, options) {
+  const { port, stop } = await openReferee(quirks);
+  return checked("tcp-server", port, options).finally(stop);
+}
+
 const whole = (message) => makeServerMessages([message]);
 const changing = (tag, change) => ({
   alter: (message, to) => (message.tag === tag ? { ...message, ...change(message, to) } : message),
@@ -88,13 +95,13 @@ const FAULTS = [
 
 test("every case has a fault below", () => expect(untested("tcp-server", FAULTS)).toEqual([]));
 
-test.for(FAULTS)("a server with just one fault is caught by %s (%#)", async ([name, quirks, cause]) => {
+test.concurrent.for(FAULTS)("a server with just one fault is caught by %s (%#)", async ([name, quirks, cause]) => {
   const report = await run(quirks);
   expect(report).toMatchObject(faultIn("tcp-server", name));
   if (cause) expect(report.verdict(name).cause).toMatch(cause);
 });
 
-test.each([
+test.concurrent.each([
   ["the classic rules", {}],
   [
     "another board, with an unsorted fleet and a ship of length 1",
@@ -106,7 +113,7 @@ test.each([
   expect(await run(quirks)).toMatchObject({ outcome: "conforms", failed: [], notRun: [] });
 });
 
-test.each([
+test.concurrent.each([
   [undefined, "relayed at once"],
   ["late", "relayed eventually"],
   ["never", "not relayed"],
@@ -114,7 +121,7 @@ test.each([
   expect((await run({ chat }, { only: ["chat"] })).remarks).toEqual([`Chat is ${grade}.`]);
 });
 
-test.each([
+test.concurrent.each([
   ["roles", changing("welcome", ({ role }) => ({ role: role && 1 }))],
   ["turns", { omits: ({ tag, player }, to) => tag === "PlayerTurn" && to.number === 3 - player }],
   ["turns", changing("PlayerTurn", (_, to) => ({ player: to.number || 1 }))],
@@ -127,7 +134,7 @@ test.each([
   expect([failed, notRun]).toEqual([[name], []]);
 });
 
-test("a failure shows the bytes, named, with a caret at the first wrong one", async () => {
+test.concurrent("a failure shows the bytes, named, with a caret at the first wrong one", async () => {
   const lines = reportAsLines(
     await run(
       changing("PlayerFires", () => ({ sunk: true })),
@@ -139,7 +146,7 @@ test("a failure shows the bytes, named, with a caret at the first wrong one", as
   expect(lines[caret].indexOf("^^")).toBe(lines[caret - 1].indexOf("04 73"));
 });
 
-test.each([
+test.concurrent.each([
   ["serves one match", { oneGame: true }, "unchecked", [], /after one match/, "observer"],
   ["dies on chat", { diesOnChat: true }, "breaks", ["chat"], /on the case chat/, "observer"],
   ["stops at its first bye", { diesOnBye: true }, "unchecked", [], /on the case placement-overlap/, "password"],

@@ -1,7 +1,7 @@
 import { OPPONENT_BOARD_FILE } from "@battleship/boards/files";
 import { refuse } from "@battleship/core";
 import { collectRequest } from "@battleship/http/raw";
-import { PROTOCOL_WORDING, refusalAnswer, serializeAnswer, type Wording } from "@battleship/http/wire";
+import { formOf, PROTOCOL_WORDING, refusalAnswer, serializeAnswer, type Wording } from "@battleship/http/wire";
 import {
   type ClientTrace,
   describeReply,
@@ -14,18 +14,20 @@ import {
   wordingsOf,
 } from "@battleship/programs";
 import { hangUp } from "@battleship/sockets";
+import { openClientPort } from "../client-port.ts";
 import type { Evidence } from "../findings.ts";
 import type { CheckOptions } from "../options.ts";
-import { openReception } from "../reception.ts";
 import type { ClientFindings } from "./client-cases.ts";
 import { type Attempt, PROTOCOL_REPLIES, type Study, studyClient } from "./client-study.ts";
+import { wronglyMarkedBoard } from "./marked-cell.ts";
 import { judgeRequest } from "./request.ts";
+import { transcribe } from "./transcript.ts";
 
 const RESULT_CASES = ["reads-result", "records-result", "records-sink", "refusal"] as const;
 const OFF_BOARD = serializeAnswer(refusalAnswer(refuse("off-board", "that cell is outside the board")));
 /** The assignment prints its example of a sink with a backslash, and some programs follow it to the letter. */
 const AS_PRINTED: Wording = { ...PROTOCOL_WORDING, sink: "hit=1\\&sink={ship}" };
-/** The last tells a sink as a plain hit. */
+/** Other ways to word a sink, for a client that does not record the protocol's. The last words it as a plain hit. */
 const OTHER_SINKS = [AS_PRINTED, ...["hit=1&sunk={ship}", "hit=1"].map((sink) => ({ ...PROTOCOL_WORDING, sink }))];
 
 export async function checkHttpClient(findings: ClientFindings, options: CheckOptions): Promise<void> {
@@ -37,21 +39,21 @@ export async function checkHttpClient(findings: ClientFindings, options: CheckOp
   const study = await studyClient(options.project, !options.withoutAdvice);
   judgeRequest(findings, study.protocol.traces.hit.run.shot, TRACED_CELL);
   judgeReading(findings, study);
-  // The setting in which it might have kept a record could not be had.
+  // After an obstacle the record is not judged, since the client might have kept one if its port had been free.
   findings.obstacle = study.obstacle;
   if (!study.obstacle) await judgeRecords(findings, study.best, !options.withoutAdvice);
   if (findings.hasFailed("reads-result") && !options.withoutAdvice) await advise(findings, study.best);
 }
 
 async function awaitRequest(options: CheckOptions): Promise<string> {
-  const reception = await openReception(options);
+  const clientPort = await openClientPort(options);
   try {
-    const socket = await reception.next();
+    const socket = await clientPort.next();
     const { text } = await collectRequest(socket, options.timeoutMs);
     hangUp(socket, PROTOCOL_REPLIES.hit);
     return text;
   } finally {
-    reception.close();
+    clientPort.close();
   }
 }
 
@@ -71,11 +73,12 @@ function judgeReading(findings: ClientFindings, { protocol, best }: Study): void
     { ...miss, recorded: [] },
     { ...hit, recorded: [] },
   ];
-  // One that marks both alike may still say which is which, and its marks are another case.
+  // A client that marks a hit and a miss alike may still print which is which. Its marks are judged by
+  // `records-result`.
   const evidence =
     protocol.evidence ??
     (miss.recorded.length + hit.recorded.length > 0 ? evidenceIn(saidOnMiss, saidOnMiss, saidOnHit) : undefined);
-  // If it does more with other words, then it had found no result in what it repeated.
+  // Echoing the reply counts as reading it, unless the client does more than echo when the reply is worded otherwise.
   const isRead = evidence === "repeats" ? best === protocol || best.evidence === "repeats" : evidence !== undefined;
   const problem = evidence
     ? "it only repeats these replies, and acts on other words"
@@ -83,7 +86,9 @@ function judgeReading(findings: ClientFindings, { protocol, best }: Study): void
   findings.judge("reads-result", !isRead && against(problem, [PROTOCOL_REPLIES.miss, PROTOCOL_REPLIES.hit], miss, hit));
 }
 
-/** It is judged in whatever words it understands, so that one fault fails one case. */
+/**
+ * Judges the record with whichever replies the client understands, so that a wrong wording fails only `reads-result`.
+ */
 async function judgeRecords(findings: ClientFindings, best: Attempt, withAdvice: boolean): Promise<void> {
   const { miss, hit, sink } = best.traces;
   if (best.evidence !== "records" || !sink) {
@@ -95,7 +100,14 @@ async function judgeRecords(findings: ClientFindings, best: Attempt, withAdvice:
     for (const name of ["records-sink", "refusal"] as const) findings.skip(name, "it needs results to be recorded");
     return;
   }
-  if (hit.files.some((name) => name.endsWith(OPPONENT_BOARD_FILE))) findings.judge("records-result");
+  const wronglyMarked = wronglyMarkedBoard(best.traces);
+  if (wronglyMarked)
+    findings.judge("records-result", {
+      problem: `it fired at ${formOf(TRACED_CELL)}, and marked another cell`,
+      came: transcribe(wronglyMarked),
+      cause: "rows or columns are counted from 1, or an offset into the file leaves out the line ends",
+    });
+  else if (hit.files.some((name) => name.endsWith(OPPONENT_BOARD_FILE))) findings.judge("records-result");
   else
     findings.note("records-result", {
       problem: `it keeps them ${hit.files.length > 0 ? `in ${hit.files.join(" and ")}` : "on its own server's page"}, not in ${OPPONENT_BOARD_FILE}`,
@@ -118,7 +130,7 @@ async function judgeRecords(findings: ClientFindings, best: Attempt, withAdvice:
   findings.judge("refusal", isMarked && against("it marked the cell", [OFF_BOARD], refused));
 }
 
-/** Options are named only once the client has been seen to understand them. */
+/** The first of these wordings that the client is seen to understand. Advice names only options that were tried. */
 async function firstUnderstood(
   { trial, evidence }: Attempt,
   wordings: readonly Wording[],

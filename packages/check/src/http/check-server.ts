@@ -8,12 +8,14 @@ import { judgeOf, playGame } from "./results.ts";
 import type { ServerCase, ServerFindings } from "./server-cases.ts";
 import { boardTexts, judgeBoard, judgeListening, judgeOwnFile } from "./setup.ts";
 import { Shooter } from "./shooter.ts";
-import { Target } from "./target.ts";
+import { isDown, TestedServer } from "./tested-server.ts";
+
+const WITH_RUN = "With --run, the cases after it get a fresh copy.";
 
 type Step = readonly [name: ServerCase, judge: () => Promise<void>];
 
 export async function checkHttpServer(findings: ServerFindings, options: CheckOptions): Promise<void> {
-  const target = new Target(options);
+  const target = new TestedServer(options);
   const shooter = new Shooter(target);
   try {
     const search = await findOpening(shooter);
@@ -49,7 +51,7 @@ async function checkPagesAlone(shooter: Shooter, findings: ServerFindings, openi
     code: "no-shot",
     message: "The server gave no result for a shot in any form, so most cases were not run.",
   };
-  // One that has let a request wait would let these wait too.
+  // A server that never answered a shot would not answer for its pages either, and one that is gone cannot.
   if (miss.silence === "hung" || (!shooter.target.stage && miss.silence === "gone")) return;
   if (findings.wants("own-page")) await judgeOwnPage(shooter, findings, false);
   await shooter.restart();
@@ -85,13 +87,11 @@ async function checkPlayable(shooter: Shooter, findings: ServerFindings, opening
     await runSteps(shooter, findings, steps, false);
   } else if (!hasLasted)
     findings.obstacle = { code: "stopped", message: `The server stopped in the main game. ${WITH_RUN}` };
-  // A server may stop when its fleet is gone, and this is the only one that there is.
+  // We cannot restart this server, and it may stop when its fleet is sunk, so the last hit comes after all other cases.
   else if (await runSteps(shooter, findings, steps, true)) await fireLastHit();
 }
 
-const WITH_RUN = "With --run, the cases after it get a fresh copy.";
-
-/** A miss after each step shows whether the server has outlived it. Says whether every step could be run. */
+/** Runs each step, and then fires a miss to see whether the server survived it. Returns whether all could be run. */
 async function runSteps(
   shooter: Shooter,
   findings: ServerFindings,
@@ -104,7 +104,7 @@ async function runSteps(
     await judge();
     // A fresh copy is quicker than waiting once more for one that has hung.
     const after = shooter.target.hasHung && shooter.target.stage ? undefined : await shooter.send(shooter.water());
-    isServing = after !== undefined && after.silence !== "gone" && after.silence !== "hung";
+    isServing = after !== undefined && !isDown(after);
     if (isServing || !after) continue;
     findings.judge(name, after.against("the server served no shot after this case", "200, with the body hit=0"));
     if (shooter.target.stage) continue;
@@ -114,7 +114,7 @@ async function runSteps(
   return true;
 }
 
-/** A match needs only hits and misses that can be read. */
+/** Says how a faulty server can still play. A match needs only its hits and misses to be readable. */
 function advise(findings: ServerFindings, { form, isXTheRow, target }: Shooter, { board }: CheckOptions): void {
   const isWrong = findings.verdicts().some(({ status }) => status === "fail");
   if (!isWrong || !findings.hasPassed("hit") || !findings.hasPassed("miss")) return;

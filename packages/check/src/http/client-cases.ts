@@ -6,7 +6,9 @@ export const HTTP_CLIENT_CASES = {
   path: { requirement: "A shot goes to the path /." },
   coordinates: { requirement: "It carries the two numbers as x=5&y=7, in its query or in its body." },
   "reads-result": { requirement: "What it prints or writes tells the reply hit=0 from hit=1." },
-  "records-result": { requirement: "A hit and a miss leave different marks on the opponent's board that it keeps." },
+  "records-result": {
+    requirement: "A hit and a miss leave different marks, in the shot's cell, on the opponent's board that it keeps.",
+  },
   "records-sink": { requirement: "A sink is recorded, and not as a miss." },
   refusal: { requirement: "A shot that gets 404 leaves no mark.", isConvention: true },
 } satisfies Record<string, Case>;

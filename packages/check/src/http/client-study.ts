@@ -1,4 +1,5 @@
-// Finds a setting in which a client fires, and replies that it records. The likeliest are tried first.
+// Runs a client in several settings (alone, with a blank board file, beside its own server) and with several wordings
+// of the replies, to find one in which it records results. The likeliest are tried first.
 import { accept, CLASSIC, type Fleet, packFleet, type Result, refuse } from "@battleship/core";
 import { PROTOCOL_WORDING, type Wording } from "@battleship/http/wire";
 import {
@@ -27,7 +28,7 @@ import {
   X,
   Y,
 } from "@battleship/programs";
-import { Absent, type Obstacle } from "../findings.ts";
+import { CannotCheck, type Obstacle } from "../findings.ts";
 
 export const PROTOCOL_REPLIES = repliesIn(PROTOCOL_WORDING);
 const ANY_FLEET: Fleet = packFleet(CLASSIC) ?? [];
@@ -36,16 +37,16 @@ const LOCAL_PORT = /^[^#\n]*?(?:localhost|127\.0\.0\.1)(?::|["'], ?)(\d{4,5})\b/
 /** What a client did in one setting with one set of replies. */
 export interface Attempt extends ClientLesson {
   readonly trial: ClientTrial;
-  /** As they were given. */
+  /** The replies that it was given. */
   readonly given: Replies;
-  /** If they are in one of the usual wordings. */
+  /** The wording of those replies, if it is one of the usual ones. */
   readonly wording: Wording | undefined;
 }
 
 export interface Study {
-  /** Its best with the protocol's replies. */
+  /** The attempt that showed the most, among those with the protocol's replies. */
   readonly protocol: Attempt;
-  /** Its best with any. */
+  /** The attempt that showed the most, with any replies. */
   readonly best: Attempt;
   readonly obstacle?: Obstacle;
 }
@@ -72,7 +73,7 @@ export async function studyClient(project: Project, needsAdvice: boolean): Promi
   async function attempt(setting: ClientTrial, given: Replies, wording?: Wording): Promise<void> {
     if (isDone()) return;
     const trial = known(setting);
-    // Once it is known to read replies like these, only a record would be news.
+    // If the client is already known to read such replies, further runs are worthwhile only to find a record.
     const isRead = attempts.some(
       (earlier) => earlier.evidence && (earlier.given === given || earlier.evidence === "says"),
     );
@@ -87,7 +88,10 @@ export async function studyClient(project: Project, needsAdvice: boolean): Promi
   if (beside || furnished.layout !== layout) await attempt(furnished, PROTOCOL_REPLIES);
   const { run } = protocol().traces.hit;
   if (!run.didFire)
-    throw new Absent(run.wasSlow ? "slow" : run.didHang ? "hung" : "misfire", explainMisfire(run, alone, TRACED_CELL));
+    throw new CannotCheck(
+      run.wasSlow ? "slow" : run.didHang ? "hung" : "misfire",
+      explainMisfire(run, alone, TRACED_CELL),
+    );
 
   // A client that fires alone is tried alone first, which takes half as many processes.
   const firesAlone = attempts[0]?.traces.hit.run.didFire ?? false;
@@ -102,12 +106,13 @@ export async function studyClient(project: Project, needsAdvice: boolean): Promi
     return { protocol: protocol(), best: strongest(attempts), obstacle: { code: "busy", message: onItsPort.message } };
   if (onItsPort) await attempt(onItsPort.value, own ?? PROTOCOL_REPLIES);
 
-  // Merely repeating a reply shows little where its own server could not show what it is meant to do with one.
+  // If we know its own server's replies, it is enough that the client echoes them. If not, we try the usual wordings
+  // until it says something in its own words.
   const enough = own ? STRENGTH.repeats : STRENGTH.says;
   for (const wording of OTHER_WORDINGS) {
     if (isDone() || strengthOf(strongest(attempts)) >= enough) break;
     const replies = repliesIn(wording);
-    // With no advice to give, only a record matters, and one run shows whether there could be any.
+    // When no advice is wanted, only a record matters, and a single run with a hit shows whether it writes any file.
     const isScreened = !needsAdvice && !plainest.hasServer;
     if (!isScreened || (await traceReply(known(plainest), replies.hit)).files.length > 0)
       await attempt(plainest, replies, wording);
@@ -121,7 +126,7 @@ function isProtocol(replies: Replies): boolean {
   return words(replies) === words(PROTOCOL_REPLIES);
 }
 
-/** Nothing if the folder has no server that starts. */
+/** The same trial with the student's own server running. Returns undefined if there is none that starts. */
 async function besideItsServer(trial: ClientTrial): Promise<ClientTrial | undefined> {
   const { project } = trial;
   const { stage } = await openingStage(project, layoutsOf(project.folder, project.board));
@@ -132,13 +137,13 @@ async function besideItsServer(trial: ClientTrial): Promise<ClientTrial | undefi
 
 /** The replies that its own server gives to its own request. */
 async function ownReplies({ trial, traces }: Attempt, { project }: ClientTrial): Promise<Replies | undefined> {
-  const form = await formOf(trial, traces.hit.run.requests);
+  const form = await requestFormOfClient(trial, traces.hit.run.requests);
   const forms = form ? [form, ...USUAL_FORMS] : USUAL_FORMS;
   return (await learnServer(project, layoutsOf(project.folder, project.board), forms))?.replies;
 }
 
-/** A request that names x and y shows its form by itself. Any other takes two more runs. */
-async function formOf(
+/** If the request names x and y, their places in it are plain. Otherwise two more runs are needed to find them. */
+async function requestFormOfClient(
   { project, layout, hasServer }: ClientTrial,
   requests: readonly string[],
 ): Promise<RequestForm | undefined> {
@@ -158,7 +163,7 @@ async function onNamedPort(trial: ClientTrial): Promise<Result<ClientTrial> | un
   const { project } = trial;
   const port = Number(LOCAL_PORT.exec(sourceOf(project.folder, project.client ?? ""))?.[1]);
   if (!port || port > 65535 || project.serverPort || port === project.clientPort) return undefined;
-  if (!project.mayChoosePort) throw new Absent("own-port", `Your client may need its own server on port ${port}.`);
+  if (!project.mayChoosePort) throw new CannotCheck("own-port", `Your client may need its own server on port ${port}.`);
   const isFree = await expectFree(port, "").then(Boolean, () => false);
   if (!isFree)
     return refuse("busy", `Your client may need its own server on port ${port}, which another program is using.`);

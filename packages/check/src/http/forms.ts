@@ -17,7 +17,7 @@ export const IN_QUERY: Form = {
   bytes: requestFormOf((cell) => ({ line: `POST /?${formOf(cell)}`, body: "" })),
   shape: "both",
 };
-/** Both places at once comes last, since some servers take that for two shots. */
+/** The form with x and y in both the query and the body comes last, since some servers take it for two shots. */
 export const PROTOCOL_FORMS: readonly Form[] = [IN_BODY, IN_QUERY, shaped("both")];
 export const OTHER_FORMS = SHAPE_NAMES.filter((shape) => shape !== "body" && shape !== "both").map(shaped);
 

@@ -1,4 +1,4 @@
-// Reading a board out of a file or a page whose looks the protocol leaves open.
+// Reads a board out of a file or a page. The protocol does not say what either must look like.
 import { type Cell, CLASSIC } from "@battleship/core";
 import { marksIn } from "@battleship/programs";
 
@@ -12,9 +12,9 @@ export function textOf(page: string): string {
   return marked.replaceAll(UNSEEN, " ").replaceAll(/&#?\w+;/g, "?");
 }
 
-/** How many cells a page could be showing: as elements, or as marks that are no part of a word. */
+/** Estimates how many cells a page shows, by counting its elements, or its characters that are not part of a word. */
 export function cellsOn(page: string): number {
-  // Marks side by side, such as xxo, are no word.
+  // A run of marks, such as xxo, is not a word.
   const isWord = (letters: string): boolean => /[a-z]/.test(letters) && /[aeiu]/i.test(letters);
   const marks = textOf(page)
     .replaceAll(/[a-z]+/gi, (letters) => (isWord(letters) ? "" : letters))
@@ -23,8 +23,8 @@ export function cellsOn(page: string): number {
 }
 
 /**
- * Whether the grid in a text has changed, but not at each of these cells, whichever way it is turned. Where there is
- * no grid or it is unchanged, the shots may be shown in some other way.
+ * Whether a grid has changed, but not at all of these cells. x may be the row or the column, and rows may count from
+ * the top or the bottom. If there is no grid or no change, the answer is false: the shots may be shown in another way.
  */
 export function isMarkedElsewhere(before: string, after: string, hits: readonly Cell[]): boolean {
   const [old, marks] = [marksIn(before), marksIn(after)];

@@ -12,45 +12,47 @@ import {
   Stage,
   transposed,
 } from "@battleship/programs";
-import { Absent, DIALS_ELSEWHERE } from "../findings.ts";
+import { CannotCheck, DIALS_ELSEWHERE } from "../findings.ts";
 import { type Form, OTHER_FORMS, PROTOCOL_FORMS } from "./forms.ts";
 import type { Fired, Shooter } from "./shooter.ts";
+import { isDown } from "./tested-server.ts";
 
 export interface Opening {
   readonly form: Form;
   readonly layout: Layout | undefined;
-  /** `told`: a hit got another reply than a miss. `read`: some reply was a result, at least. */
+  /** `told` means that a hit and a miss got different replies. `read` means only that some reply was a result. */
   readonly success: "told" | "read" | "none";
   readonly miss: Fired;
   readonly hit: Fired | undefined;
 }
 
 export interface Search {
-  /** The best that was found. The server is left just after its shots. */
+  /** The most successful try. The running server has had these shots and no others. */
   readonly opening: Opening;
   /** The very first try, in the protocol's own form. */
   readonly first: Opening;
 }
 
-/** Tries each form on each layout until the server tells a hit from a miss. */
+/** Tries each form of request with each layout of the board files, until the server tells a hit from a miss. */
 export async function findOpening(shooter: Shooter): Promise<Search> {
   const { target } = shooter;
   const tries: Opening[] = [];
   const best = (): Opening | undefined => tries.find(({ success }) => success === "read");
   let clientForms: Form[] | undefined;
-  let unstarted: Absent | undefined;
+  let unstarted: CannotCheck | undefined;
 
-  /** This and the next say whether the search is over. */
+  /** Like `tryLayout`, it returns whether the search is over. */
   async function tryForms(forms: readonly Form[]): Promise<boolean> {
     for (const form of forms) {
       const latest = tries.at(-1);
       const isSpoilt = latest && latest.layout === target.stage?.layout && !wasRefused(latest);
       if (isSpoilt) await shooter.restart();
-      const opening = await open(shooter, form);
+      const opening = await fireOpening(shooter, form);
       tries.push(opening);
       // A server that was started by hand has only this one board.
       if (opening.success === "told" || (!target.stage && (best() || hasEnded(opening, "gone")))) return true;
-      // Any other form that it took would be the one in which it talks to that other program.
+      // The server is trying to reach another program. If it took some other form, that would be the form of that
+      // program's messages, and not of a shot.
       if (DIALS_ELSEWHERE.test(opening.miss.output ?? "") && opening.miss.silence) return true;
       if (hasEnded(opening, "hung")) break;
     }
@@ -69,7 +71,7 @@ export async function findOpening(shooter: Shooter): Promise<Search> {
     try {
       if (await tryLayout(layout)) break;
     } catch (error) {
-      if (!(error instanceof Absent) || error.code !== "ended") throw error;
+      if (!(error instanceof CannotCheck) || error.code !== "ended") throw error;
       unstarted ??= error;
     }
   }
@@ -79,7 +81,7 @@ export async function findOpening(shooter: Shooter): Promise<Search> {
   if (latest.success === "told" || !target.stage) return { first, opening: latest };
   const { form, layout } = best() ?? first;
   await shooter.restart(layout);
-  return { first, opening: best() ? await open(shooter, form) : first };
+  return { first, opening: best() ? await fireOpening(shooter, form) : first };
 }
 
 /** Whether the server turned every shot down, and is as it was before them. */
@@ -92,22 +94,21 @@ function hasEnded({ miss, hit }: Opening, silence: "gone" | "hung"): boolean {
   return miss.silence === silence || hit?.silence === silence;
 }
 
-/** Fires at water, and then at a ship's cell whose mirror image is water. */
-async function open(shooter: Shooter, form: Form): Promise<Opening> {
+/** Fires at water, and then at a ship's cell that would be water with x and y swapped, which shows which way x runs. */
+async function fireOpening(shooter: Shooter, form: Form): Promise<Opening> {
   const layout = shooter.target.stage?.layout;
   shooter.forget();
   shooter.form = form;
   shooter.isXTheRow = false;
   const miss = await shooter.fire(shooter.water());
   if (miss.status === 410 && !layout)
-    throw new Absent(
+    throw new CannotCheck(
       "unready",
       "The first shot got 410, so the board is not fresh. Start the server with an unplayed one.",
     );
   const cells = shooter.shipsLeft().flat();
   const telling = cells.find((cell) => !shooter.isShip(transposed(cell))) ?? cells[0];
-  if (!telling || miss.silence === "gone" || miss.silence === "hung")
-    return { form, layout, success: "none", miss, hit: undefined };
+  if (!telling || isDown(miss)) return { form, layout, success: "none", miss, hit: undefined };
 
   const isLikeMiss = (shot: Fired): boolean => isAlike(shot, miss) || (!miss.said && shot.said?.result === "miss");
   let hit = await shooter.fire(telling);
@@ -118,7 +119,7 @@ async function open(shooter: Shooter, form: Form): Promise<Opening> {
     shooter.isXTheRow = !isLikeMiss(hit);
   }
   const isUnlike = isAnswer(hit.text, hit.truth) && !isLikeMiss(hit);
-  // Words of its own mean something only if the same ones come for another miss.
+  // A reply in the server's own words counts as a miss only if a second miss gets the same reply.
   const isSteady = async (): Promise<boolean> =>
     isAnswer(miss.text, miss.truth) && isAlike(await shooter.fire(shooter.water()), miss);
   const isTold = isUnlike && (hit.said !== undefined || (await isSteady()));

@@ -7,15 +7,15 @@ import { cellsOn, isMarkedElsewhere, textOf } from "./grids.ts";
 import type { Opening } from "./opening.ts";
 import type { ServerFindings } from "./server-cases.ts";
 import { isTakenHit, type Shooter } from "./shooter.ts";
-import type { Exchange, Target } from "./target.ts";
+import { type Exchange, isDown, type TestedServer } from "./tested-server.ts";
 
-/** A board that has lost a row is still meant for one. */
+/** A page that shows only nine rows still counts as showing a board. */
 const LEAST_CELLS = 90;
-/** A browser fills such a page in, and the checker is none. */
+/** A page with these elements may get its board only in a browser, which the checker cannot imitate. */
 const LOADS_MORE = /<(script|iframe|frame|embed|object|canvas)\b|<img\b[^<>]*board/i;
 const NEEDS_BROWSER = "a browser would load more of this page, and that was not checked";
 
-function get(target: Target, side: "own" | "opponent"): Promise<Exchange> {
+function get(target: TestedServer, side: "own" | "opponent"): Promise<Exchange> {
   return target.send(makeRequest({ line: `GET /${side}_board.html` }, `localhost:${target.port}`));
 }
 
@@ -32,14 +32,14 @@ function needsBrowser({ status, body }: Exchange): boolean {
   return (status === 200 && LOADS_MORE.test(body)) || (status !== undefined && status >= 301 && status <= 308);
 }
 
-/** Fetches a page before and after a few shots. Without `canFire`, the second is the first. */
+/** Fetches a page before and after a few shots. If no shot can be fired, `after` is the same as `before`. */
 async function aroundShots(
   shooter: Shooter,
   side: "own" | "opponent",
   canFire: boolean,
 ): Promise<{ before: Exchange; after: Exchange; hits: Cell[] }> {
   const before = await get(shooter.target, side);
-  if (!canFire || before.silence === "gone" || before.silence === "hung") return { before, after: before, hits: [] };
+  if (!canFire || isDown(before)) return { before, after: before, hits: [] };
   const hits: Cell[] = [];
   for (const cell of [...shooter.spareHits(3), shooter.water()])
     if (!shooter.target.hasHung && isTakenHit(await shooter.fire(cell))) hits.push(cell);
@@ -71,7 +71,7 @@ export async function judgeOpponentPage(shooter: Shooter, findings: ServerFindin
   const note = (problem: string, unsure?: true): void =>
     findings.note("opponent-page", { ...against(after, problem), unsure });
   const fault = faultOf(after);
-  // A page with both boards changes too, and so does one with a clock.
+  // A page that changes with our shots shows the wrong board, unless it shows both boards or changes at every request.
   const isOwnBoard =
     !fault &&
     !faultOf(before) &&
@@ -103,7 +103,7 @@ export async function judgeOpponentPage(shooter: Shooter, findings: ServerFindin
 
 /** Has the server's own client fire once beside it, and tells it of a hit in that server's words. */
 async function letClientFire(
-  { stage, port, hasHung }: Target,
+  { stage, port, hasHung }: TestedServer,
   { success, hit }: Opening,
 ): Promise<ClientTrace | undefined> {
   if (!stage?.project.client || stage.project.clientPort === port || hasHung) return undefined;
@@ -112,7 +112,7 @@ async function letClientFire(
 }
 
 /** The page may need a file that only a client's first shot makes. */
-async function showsEmptyRecord(target: Target): Promise<boolean> {
+async function showsEmptyRecord(target: TestedServer): Promise<boolean> {
   const { stage, hasHung } = target;
   const recording = stage && !hasHung && withRecord(stage.layout);
   if (!recording) return false;

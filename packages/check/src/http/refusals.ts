@@ -5,11 +5,11 @@ import { type Form, spell } from "./forms.ts";
 import type { Opening } from "./opening.ts";
 import type { ServerCase, ServerFindings } from "./server-cases.ts";
 import type { Shooter } from "./shooter.ts";
-import type { Exchange } from "./target.ts";
+import type { Exchange } from "./tested-server.ts";
 
 type Attempt = readonly [send: () => Promise<Exchange>, cause: string];
 
-/** It stops at the first wrong answer, after which the server may be in any state. */
+/** Stops at the first wrong answer, since the server may be in any state after it. */
 async function expectStatus(
   findings: ServerFindings,
   name: ServerCase,
@@ -41,7 +41,9 @@ export async function judgeRepeat(shooter: Shooter, findings: ServerFindings): P
   await expectStatus(findings, "repeat", 410, attempts);
 }
 
-/** A server may land a bad shot somewhere. With this as its other number, that is not on the cell kept for last. */
+/**
+ * The valid number of a bad shot. A faulty server may land that shot, so it must not hit the cell kept for `last-hit`.
+ */
 function harmlessNumber(shooter: Shooter): string {
   const { row, col } = shooter.shipsLeft().flat().at(-1) ?? {};
   return `${[6, 5, 4].find((number) => number !== row && number !== col)}`;

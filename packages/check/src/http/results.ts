@@ -8,8 +8,8 @@ import type { ServerCase, ServerFindings } from "./server-cases.ts";
 import { type Fired, isTakenHit, type Shooter } from "./shooter.ts";
 
 /**
- * Leaves the fleet one hit from its end, unless the server stops first, and gives the hits that it took. Each ship is
- * hit once before any sinks, which catches a server that counts hits for the fleet as a whole.
+ * Fires at every ship cell but the last, unless the server stops first, and returns the hits that it accepted. Each
+ * ship is hit once before any sinks, which catches a server that counts hits for the fleet as a whole.
  */
 export async function playGame(
   shooter: Shooter,
@@ -60,7 +60,8 @@ function judgeShot(findings: ServerFindings, shot: Fired, said: Outcome | undefi
   const expected = `200, with the body ${makeResult(truth)}`;
   function judge(name: ServerCase, problem: string | false | undefined, cause?: string): void {
     const evidence = problem ? shot.against(problem, expected, cause) : false;
-    // A fault that only the last hit shows is that case's.
+    // A fault that first shows on the last hit fails `last-hit`. One that showed earlier has already failed its own
+    // case.
     if (!isLast || !findings.hasFailed(name)) findings.judge(isLast ? "last-hit" : name, evidence);
   }
 
@@ -98,7 +99,7 @@ function judgeShot(findings: ServerFindings, shot: Fired, said: Outcome | undefi
   judge("sink", isSinkWrong && problem, "hits are not counted for each ship: C 5, B 4, R 3, S 3, D 2");
 }
 
-/** Reads a server that has words of its own for a miss and a hit, by the replies with which it opened. */
+/** Reads a reply in the server's own words, by comparing it with its replies to the opening miss and hit. */
 function inItsOwnWords({ success, miss, hit }: Opening, shot: Fired): Outcome | undefined {
   const { text, truth } = shot;
   if (success !== "told" || !hit || (miss.said && hit.said) || !isAnswer(text, truth)) return undefined;
@@ -109,7 +110,7 @@ function inItsOwnWords({ success, miss, hit }: Opening, shot: Fired): Outcome | 
   return isNamed ? truth : { result: "sunk" };
 }
 
-/** Near is with white space around it, with its fields in another order, or with the `\&` that the assignment prints. */
+/** `near` allows white space around the body, fields in another order, and the `\&` that the assignment prints. */
 function spellingOf({ status, body }: Fired, said: Outcome): "exact" | "near" | "other" {
   const exact = makeResult({ row: 0, col: 0, ...said });
   if (status !== 200) return "other";

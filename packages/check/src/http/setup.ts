@@ -8,11 +8,15 @@ import type { CheckOptions } from "../options.ts";
 import { isMarkedElsewhere } from "./grids.ts";
 import type { Opening } from "./opening.ts";
 import type { ServerFindings } from "./server-cases.ts";
-import type { Target } from "./target.ts";
+import type { TestedServer } from "./tested-server.ts";
 
 const ASKS_FOR_ITS_NAME = /gethostname|getfqdn|getLocalHost|\bhostname\(/;
 
-export async function judgeListening(findings: ServerFindings, target: Target, options: CheckOptions): Promise<void> {
+export async function judgeListening(
+  findings: ServerFindings,
+  target: TestedServer,
+  options: CheckOptions,
+): Promise<void> {
   const { project, address } = options;
   if (project?.serverPort || project?.server?.includes("{port}") === false)
     findings.skip("port", "it is run with a port of its own");
@@ -38,7 +42,7 @@ export async function judgeListening(findings: ServerFindings, target: Target, o
   else findings.judge("reachable", { problem, cause });
 }
 
-export function judgeBoard(findings: ServerFindings, target: Target, { layout, success }: Opening): void {
+export function judgeBoard(findings: ServerFindings, target: TestedServer, { layout, success }: Opening): void {
   if (success !== "told") {
     findings.skip("board", "it needs a hit to be told from a miss");
     return;
@@ -49,7 +53,7 @@ export function judgeBoard(findings: ServerFindings, target: Target, { layout, s
     findings.judge("board", { problem: "it writes a fleet of its own over the one that it is given" });
   else if (layout?.files.some(({ name, hasFleet }) => hasFleet && name !== layout.board)) {
     const evidence = { problem: `it finds no fleet unless another file than ${layout.board} has it` };
-    // The protocol's own name for the file may be all that it needs.
+    // A server that always opens own_board.txt keeps to the protocol, so it fails only if it was given that very file.
     if (layout.board === OWN_BOARD_FILE) findings.judge("board", evidence);
     else findings.note("board", evidence);
   } else if (text.replaceAll("\r", "").trim() !== plain.trim())
@@ -59,8 +63,8 @@ export function judgeBoard(findings: ServerFindings, target: Target, { layout, s
   else findings.judge("board");
 }
 
-/** The text of the file that the server was given, and of the protocol's own if that is another. */
-export function boardTexts({ boardPath, stage }: Target): string[] {
+/** The text of the board file that the server was given and, if we started it, of own_board.txt. */
+export function boardTexts({ boardPath, stage }: TestedServer): string[] {
   const paths = [boardPath, ...(stage ? [join(stage.scratch.folder, OWN_BOARD_FILE)] : [])];
   return paths.map((path) => smallTextIn(path) ?? "");
 }
@@ -68,7 +72,7 @@ export function boardTexts({ boardPath, stage }: Target): string[] {
 /** `before` are the texts from before these hits. The protocol does not say how a hit is marked. */
 export function judgeOwnFile(
   findings: ServerFindings,
-  target: Target,
+  target: TestedServer,
   before: readonly string[],
   hits: readonly Cell[],
 ): void {

@@ -14,15 +14,15 @@ import {
 } from "@battleship/core";
 import { isAnswer, type Layout, readUsually, transposed } from "@battleship/programs";
 import { type Form, IN_BODY, spell } from "./forms.ts";
-import type { Exchange, Target } from "./target.ts";
+import type { Exchange, TestedServer } from "./tested-server.ts";
 
-/** A legal shot, and the server's reply beside the truth. */
+/** A legal shot, with the server's reply and the true result. */
 export interface Fired extends Exchange {
   /** As it was sent: the column is x. */
   readonly cell: Cell;
   readonly before: Pick<Board, "hitsLeft">;
   readonly truth: Shot;
-  /** What the reply says, if it is in words that every reader knows. */
+  /** The result that the reply states, if it is in one of the usual wordings. */
   readonly said: Outcome | undefined;
 }
 
@@ -33,14 +33,16 @@ export function isTakenHit({ text, truth, said }: Fired): boolean {
 
 /** Fires at a server whose fleet it knows, and keeps its own board to compare with. */
 export class Shooter {
-  readonly target: Target;
+  readonly target: TestedServer;
   board: Board = makeBoard(CLASSIC);
   form: Form = IN_BODY;
   isXTheRow = false;
-  /** A shot that seemed to be refused may have landed all the same, so no water is used twice. */
+  /**
+   * The cells sent so far. A shot that seemed to be refused may have landed, so `water` never picks one of them again.
+   */
   #sent: Cell[] = [];
 
-  constructor(target: Target) {
+  constructor(target: TestedServer) {
     this.target = target;
   }
 
@@ -50,7 +52,7 @@ export class Shooter {
     if (this.target.stage) this.#sent = [];
   }
 
-  /** Takes the shots so far for ones that never landed. */
+  /** Clears our own board, as if no shot so far had landed. */
   forget(): void {
     this.board = makeBoard(CLASSIC);
   }
@@ -59,7 +61,10 @@ export class Shooter {
     return shipAt(CLASSIC, this.target.fleet, cell) !== undefined;
   }
 
-  /** Open water whichever way x runs. It has no 0 or 1 while others are left, so that an echo of it reads as no result. */
+  /**
+   * An unused cell that is water whichever way x runs. It avoids the numbers 0 and 1 if it can, since a server that
+   * echoes the cell in its reply would seem to be giving a result.
+   */
   water(): Cell {
     const isOpen = (cell: Cell): boolean => !this.isShip(cell) && !this.#sent.some((sent) => isSameCell(sent, cell));
     const cells = allCells(CLASSIC).filter((cell) => isOpen(cell) && isOpen(transposed(cell)));

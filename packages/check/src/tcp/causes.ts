@@ -5,7 +5,7 @@ export const SWAPPED = "row and column are swapped: the row comes first, and 0 i
 export const PLAIN_UTF8 =
   "plain UTF-8 in place of Java's modified UTF-8, where NUL is C0 80 and an emoji is two 3-byte surrogates";
 
-/** Readers that make one usual mistake on purpose. If the bytes make sense to one, that is the cause. */
+/** This reader and the `padded` ones each expect one usual mistake. If one can read the bytes, that is the cause. */
 class IntForShort extends Reader {
   override short(name: string, least?: number): number {
     this.byte(name, 0, 0);
@@ -42,7 +42,7 @@ export function diagnose(parser: Parser<unknown>, bytes: Buffer): string | undef
   return undefined;
 }
 
-/** How many bytes make a whole message to this reader, or 0. */
+/** The length of the first message as this reader sees it, or 0 if it finds no whole message. */
 function reads(reader: Reader, parser: Parser<unknown>, bytes: Buffer): number {
   reader.push(bytes);
   try {

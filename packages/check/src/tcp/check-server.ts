@@ -1,8 +1,8 @@
-import { Absent, attempt } from "../findings.ts";
+import { attempt, CannotCheck } from "../findings.ts";
 import type { CheckOptions } from "../options.ts";
-import type { Inquiry } from "./game.ts";
+import type { CheckState } from "./game.ts";
 import {
-  type Arrive,
+  type Connect,
   mainGame,
   OBSERVER,
   OFF_BOARD,
@@ -12,14 +12,14 @@ import {
   trialGame,
 } from "./scenarios.ts";
 import type { ServerFindings } from "./server-cases.ts";
-import { Target } from "./target.ts";
+import { TestClient } from "./test-client.ts";
+import { TestedServer } from "./tested-server.ts";
 import { REPEATED_MOVE, TRIALS } from "./trials.ts";
-import { Visitor } from "./visitor.ts";
 
 export async function checkTcpServer(findings: ServerFindings, options: CheckOptions): Promise<void> {
-  const target = new Target(options);
-  const inquiry: Inquiry = { findings, omissions: new Set() };
-  // Without fresh copies the first match may be the only one, so it has to carry the trials.
+  const target = new TestedServer(options);
+  const state: CheckState = { findings, omissions: new Set() };
+  // A server that we cannot restart may serve only one match, so the trials take place inside that match.
   const main = mainGame(target.canRestart ? [] : TRIALS);
   const trials = target.canRestart ? TRIALS.map(trialGame) : [];
   const scenarios = [main, ...trials, OBSERVER, trialGame(REPEATED_MOVE), OVERLAP, OFF_BOARD, PASSWORD];
@@ -37,11 +37,14 @@ export async function checkTcpServer(findings: ServerFindings, options: CheckOpt
         scenario,
         target,
         options,
-        inquiry,
+        state,
         previous !== undefined && !target.canRestart,
       );
       if (!isServing)
-        throw new Absent("stopped", `The server stopped serving ${previous}. With --run, each case gets a fresh copy.`);
+        throw new CannotCheck(
+          "stopped",
+          `The server stopped serving ${previous}. With --run, each case gets a fresh copy.`,
+        );
       if (scenario === main) blocker = stoppedOn;
       previous = scenario === main && !stoppedOn ? "after one match" : `on the case ${stoppedOn ?? findings.current}`;
     }
@@ -50,36 +53,40 @@ export async function checkTcpServer(findings: ServerFindings, options: CheckOpt
   }
 }
 
-/** A server that has served its one match may accept a connection and say nothing. */
+/**
+ * Runs one scenario. With `mayBeGone`, a server that accepts connections and says nothing is taken to have stopped
+ * serving, and the scenario's verdicts are undone.
+ */
 async function play(
   scenario: Scenario,
-  target: Target,
+  target: TestedServer,
   options: CheckOptions,
-  inquiry: Inquiry,
+  state: CheckState,
   mayBeGone: boolean,
 ): Promise<{ isServing: boolean; stoppedOn?: string | undefined }> {
-  const { findings } = inquiry;
-  const visitors: Visitor[] = [];
-  const arrive: Arrive = async (name, hello) => {
-    const visitor = await Visitor.arrive(target, options, { name, ...hello });
-    visitors.push(visitor);
-    return visitor;
+  const { findings } = state;
+  const clients: TestClient[] = [];
+  const connect: Connect = async (name, hello) => {
+    const client = await TestClient.connect(target, options, { name, ...hello });
+    clients.push(client);
+    return client;
   };
   const undo = findings.checkpoint();
   try {
-    const stoppedOn = await attempt(() => scenario.run(arrive, inquiry));
+    const stoppedOn = await attempt(() => scenario.run(connect, state));
     if (stoppedOn) findings.addOutput(stoppedOn, target.copy?.lastLines);
-    if (!mayBeGone || visitors.some(({ line }) => line.hasHeardAnything)) return { isServing: true, stoppedOn };
+    if (!mayBeGone || clients.some(({ connection }) => connection.hasHeardAnything))
+      return { isServing: true, stoppedOn };
   } catch (error) {
-    if (!(error instanceof Absent) || (!mayBeGone && visitors.length === 0)) throw error;
+    if (!(error instanceof CannotCheck) || (!mayBeGone && clients.length === 0)) throw error;
     if (!mayBeGone) {
       const [stoppedOn = "handshake"] = scenario.cases;
-      const problem = `it took no more connections after ${visitors.length}`;
+      const problem = `it took no more connections after ${clients.length}`;
       findings.judge(stoppedOn, { problem, output: target.copy?.lastLines || undefined });
       return { isServing: true, stoppedOn };
     }
   } finally {
-    for (const { line } of visitors) line.close();
+    for (const { connection } of clients) connection.close();
   }
   undo();
   return { isServing: false };

@@ -1,7 +1,7 @@
 import { type Field, type Parser, Reader } from "@battleship/tcp/wire";
 
 const BYTES_A_LINE = 13;
-/** Of what follows the last field that could be read. */
+/** How many bytes are shown after the last field that could be read. */
 const REST_SHOWN = 3 * BYTES_A_LINE;
 
 /** The fields of a message, as far as it can be read. */

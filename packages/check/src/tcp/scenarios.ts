@@ -2,33 +2,34 @@
 import type { Fleet, Rules } from "@battleship/core";
 import { makeServerMessages, parseServerMessage, parseWelcome, type ServerMessage } from "@battleship/tcp/wire";
 import { Breach } from "../findings.ts";
-import { Game, type Inquiry, spreadFleet } from "./game.ts";
+import { type CheckState, Game } from "./game.ts";
+import { spreadFleet } from "./referee.ts";
 import { GAME_CASES, type ServerCase } from "./server-cases.ts";
+import { type TestClient, WELCOME } from "./test-client.ts";
 import type { Trial } from "./trials.ts";
-import { type Visitor, WELCOME } from "./visitor.ts";
 
-export type Arrive = (name: string, hello?: { role?: "observer"; password?: string }) => Promise<Visitor>;
+export type Connect = (name: string, hello?: { role?: "observer"; password?: string }) => Promise<TestClient>;
 
 export interface Scenario {
   readonly cases: readonly ServerCase[];
   /** If the main game stopped on one of these, this scenario would only stop there too. */
   readonly needs: readonly ServerCase[];
-  run(arrive: Arrive, inquiry: Inquiry): Promise<void>;
+  run(connect: Connect, state: CheckState): Promise<void>;
 }
 
 const A_MATCH: readonly ServerCase[] = ["handshake", "roles", "config", "placement", "turns", "result"];
 
-async function twoPlayers(arrive: Arrive): Promise<Visitor[]> {
-  return [await arrive("ada"), await arrive("grace")];
+async function twoPlayers(connect: Connect): Promise<TestClient[]> {
+  return [await connect("ada"), await connect("grace")];
 }
 
 export function mainGame(trials: readonly Trial[]): Scenario {
   return {
     needs: [],
     cases: [...GAME_CASES, "turn-order", ...trials.flatMap(({ cases }) => cases)],
-    async run(arrive, inquiry) {
-      const { findings } = inquiry;
-      const game = await Game.begin(inquiry, await twoPlayers(arrive));
+    async run(connect, state) {
+      const { findings } = state;
+      const game = await Game.begin(state, await twoPlayers(connect));
       for (let miss = 0; miss < 2 && !game.isOver; miss++) await game.move(game.aim("water"));
       while (!game.isOver && game.target.board.hitsLeft > 1) await game.move(game.aim("ship"));
       for (const trial of trials) if (!game.isOver && findings.wants(...trial.cases)) await trial.run(game, findings);
@@ -42,10 +43,10 @@ export function trialGame({ cases, run }: Trial): Scenario {
   return {
     cases,
     needs: A_MATCH,
-    async run(arrive, inquiry) {
-      const { findings } = inquiry;
-      const visitors = await twoPlayers(arrive);
-      await run(await findings.during(name, () => Game.begin(inquiry, visitors, name)), findings);
+    async run(connect, state) {
+      const { findings } = state;
+      const clients = await twoPlayers(connect);
+      await run(await findings.during(name, () => Game.begin(state, clients, name)), findings);
     },
   };
 }
@@ -53,16 +54,16 @@ export function trialGame({ cases, run }: Trial): Scenario {
 export const OBSERVER: Scenario = {
   cases: ["observer"],
   needs: A_MATCH,
-  async run(arrive, inquiry) {
-    const { findings } = inquiry;
-    const observer = await arrive("watcher", { role: "observer" });
+  async run(connect, state) {
+    const { findings } = state;
+    const observer = await connect("watcher", { role: "observer" });
     await findings.during("observer", async () => {
-      // Some servers greet nobody until the players are there, so this wait is short and proves nothing.
-      const early = await observer.line.poll(parseWelcome, WELCOME, observer.line.deadline(300));
+      // Some servers greet nobody until both players are there, so it is no fault if this short wait brings nothing.
+      const early = await observer.connection.poll(parseWelcome, WELCOME, observer.connection.deadline(300));
       const asObserver = async (role: number): Promise<void> => {
         if (role !== 0)
           throw new Breach(
-            await observer.line.against(
+            await observer.connection.against(
               `the observer was told ${role}`,
               "role 0",
               "the role byte of the hello is not looked at",
@@ -70,21 +71,23 @@ export const OBSERVER: Scenario = {
           );
       };
       if (early) await asObserver(early.tag === "welcome" ? early.role : -1);
-      const players = await twoPlayers(arrive);
+      const players = await twoPlayers(connect);
       const [game] = await Promise.all([
-        Game.begin(inquiry, players, "observer"),
+        Game.begin(state, players, "observer"),
         early ?? observer.welcome().then(asObserver),
       ]);
       const fires = await game.move(game.aim("ship"), "observer");
       // Whether an observer gets a config and an ok is left open, so they are passed over.
       const expected = makeServerMessages([fires]);
-      const deadline = observer.line.deadline();
+      const deadline = observer.connection.deadline();
       const next = (): Promise<ServerMessage> =>
-        observer.line.take(parseServerMessage, "the messages that the players got", deadline);
+        observer.connection.take(parseServerMessage, "the messages that the players got", deadline);
       const seen = [await next()];
       while (seen.at(-1)?.tag !== "PlayerFires" && seen.length < 100) seen.push(await next());
       if (!makeServerMessages(seen.slice(-1)).equals(expected)) {
-        throw new Breach(await observer.line.against("the observer got another result than the players", expected));
+        throw new Breach(
+          await observer.connection.against("the observer got another result than the players", expected),
+        );
       }
       if (!seen.some(({ tag }) => tag === "PlayerTurn"))
         throw new Breach({ problem: 'the observer got no "PlayerTurn"' });
@@ -96,18 +99,18 @@ function badPlacement(name: ServerCase, spoil: (fleet: Fleet, rules: Rules) => F
   return {
     cases: [name],
     needs: ["handshake", "roles", "config", "placement"],
-    async run(arrive, inquiry) {
-      const { findings } = inquiry;
-      const visitors = await twoPlayers(arrive);
+    async run(connect, state) {
+      const { findings } = state;
+      const clients = await twoPlayers(connect);
       // The second player is there only for a server that waits for two. What happens to it is not judged.
-      const placings = visitors.map(async (visitor, index) => {
-        await visitor.welcome();
-        const rules = await visitor.config();
+      const placings = clients.map(async (client, index) => {
+        await client.welcome();
+        const rules = await client.config();
         const fleet = spreadFleet(rules, 1);
         const placed = index === 0 ? spoil(fleet, rules) : fleet;
         if (!placed) return findings.note(name, { problem: "with one ship, nothing can overlap" });
-        visitor.place(placed);
-        if (index === 0) await visitor.expect("bye", "the placement is not checked for this");
+        client.place(placed);
+        if (index === 0) await client.expect("bye", "the placement is not checked for this");
       });
       placings[1]?.catch(() => undefined);
       await findings.during(name, async () => placings[0]);
@@ -130,19 +133,20 @@ export const OFF_BOARD = badPlacement("placement-off-board", (fleet, { cols, shi
 export const PASSWORD: Scenario = {
   cases: ["password"],
   needs: ["handshake", "roles"],
-  async run(arrive, inquiry) {
-    const { findings } = inquiry;
-    const { line } = await arrive("intruder", { password: "not the password" });
+  async run(connect, state) {
+    const { findings } = state;
+    const { connection } = await connect("intruder", { password: "not the password" });
     await findings.during("password", async () => {
       const refusal = '"bye", or the close';
-      const early = await line.poll(parseWelcome, refusal, line.deadline(300));
+      const early = await connection.poll(parseWelcome, refusal, connection.deadline(300));
       // A server may look at passwords only once it has two clients, or may stop after a refusal.
-      if (early?.tag !== "bye" && !line.isEnded) await arrive("ada").catch(() => undefined);
-      const welcome = early ?? (await line.poll(parseWelcome, refusal));
-      const next = welcome?.tag === "welcome" && welcome.role !== 0 && (await line.poll(parseServerMessage, refusal));
+      if (early?.tag !== "bye" && !connection.isEnded) await connect("ada").catch(() => undefined);
+      const welcome = early ?? (await connection.poll(parseWelcome, refusal));
+      const next =
+        welcome?.tag === "welcome" && welcome.role !== 0 && (await connection.poll(parseServerMessage, refusal));
       if (next && next.tag === "config")
         throw new Breach(
-          await line.against(
+          await connection.against(
             "it was welcomed as a player and sent the config",
             refusal,
             "the password is read and never compared",
@@ -150,10 +154,10 @@ export const PASSWORD: Scenario = {
         );
       if (welcome?.tag !== "bye")
         findings.note("password", { problem: 'it was kept out, though not with "bye" in place of the welcome' });
-      // A plain close is a refusal only from a server that still serves others.
-      if (!line.hasHeardAnything)
-        await arrive("grace").then(
-          (other) => other.line.poll(parseWelcome, WELCOME),
+      // A close with no reply may be a refusal or a server that has stopped. A second client shows which it is.
+      if (!connection.hasHeardAnything)
+        await connect("grace").then(
+          (other) => other.connection.poll(parseWelcome, WELCOME),
           () => undefined,
         );
     });

@@ -4,7 +4,7 @@ import { Breach, type Evidence } from "../findings.ts";
 import { PLAIN_UTF8 } from "./causes.ts";
 import type { Game } from "./game.ts";
 import type { ServerCase, ServerFindings } from "./server-cases.ts";
-import type { Visitor } from "./visitor.ts";
+import type { TestClient } from "./test-client.ts";
 
 export interface Trial {
   readonly cases: readonly ServerCase[];
@@ -14,12 +14,12 @@ export interface Trial {
 const STORM_LINES = 15;
 const LAG_MS = 300;
 
-function say({ line }: Visitor, text: string): void {
-  line.send(parseClientMessage, makeClientMessage({ tag: "message", text }));
+function say({ connection }: TestClient, text: string): void {
+  connection.send(parseClientMessage, makeClientMessage({ tag: "message", text }));
 }
 
-async function stall(game: Game, moves: number, as: ServerCase): Promise<void> {
-  for (let move = 0; move < moves && !game.isOver; move++) await game.move(game.aim("water"), as);
+async function fireAtWater(game: Game, moves: number, blamed: ServerCase): Promise<void> {
+  for (let move = 0; move < moves && !game.isOver; move++) await game.move(game.aim("water"), blamed);
 }
 
 interface Relay {
@@ -31,33 +31,33 @@ interface Relay {
 }
 
 /** Has the player who is not on turn speak, and grades the relay as the lab does. */
-async function relay(game: Game, mark: string, text: string, as: ServerCase, mayBeAtOnce: boolean): Promise<Relay> {
-  const [speaker, listener] = [game.target.visitor, game.sides[game.turn].visitor];
+async function relay(game: Game, mark: string, text: string, blamed: ServerCase, mayBeAtOnce: boolean): Promise<Relay> {
+  const [speaker, listener] = [game.target.client, game.sides[game.turn].client];
   say(speaker, text);
   const early = mayBeAtOnce ? await listener.awaitChat(mark) : "never";
-  if (early !== "heard") await stall(game, 3, as);
+  if (early !== "heard") await fireAtWater(game, 3, blamed);
   // By now a server that relays at all has done so, unless a thread of its own lags.
-  const isHeard = (await listener.hear(mark, listener.line.deadline(LAG_MS))) !== undefined;
+  const isHeard = (await listener.hear(mark, listener.connection.deadline(LAG_MS))) !== undefined;
   const grade = isHeard ? (early === "heard" ? "at once" : "eventually") : undefined;
   if (!grade) return { grade, timedOut: early === "late" || undefined };
   const echo = await speaker.awaitChat(mark);
   const timedOut = early === "late" || echo === "late" || undefined;
 
   const expected = makeServerMessages([{ tag: "broadcast", from: speaker.name, text }]);
-  for (const visitor of [listener, speaker]) {
-    const heard = visitor.heard.find((line) => line.text.includes(mark));
-    // Who gets a broadcast, and under what name, is the business of the case chat alone.
+  for (const client of [listener, speaker]) {
+    const heard = client.heard.find((line) => line.text.includes(mark));
+    // Only the case `chat` judges who gets a broadcast and under what name. The other cases judge its text.
     const isRight =
-      as === "chat" ? heard?.from === speaker.name && heard.text === text : heard?.text.includes(text) !== false;
+      blamed === "chat" ? heard?.from === speaker.name && heard.text === text : heard?.text.includes(text) !== false;
     if (isRight) continue;
     const came = heard && makeServerMessages([{ tag: "broadcast", ...heard }]);
     const problem = heard ? "the name or the text was changed" : "the sender got no broadcast";
-    const fault = speaker.line.compare(
+    const fault = speaker.connection.compare(
       problem,
       parseServerMessage,
       expected,
       came,
-      as === "non-ascii" ? PLAIN_UTF8 : undefined,
+      blamed === "non-ascii" ? PLAIN_UTF8 : undefined,
     );
     return { grade, timedOut, fault: { ...fault, timedOut } };
   }
@@ -94,8 +94,8 @@ async function tryChat(game: Game, findings: ServerFindings): Promise<void> {
   if (!findings.wants("whole-messages")) return;
   await findings.during("whole-messages", async () => {
     for (let round = 0; round < 4 && !game.isOver; round++) {
-      for (const visitor of game.visitors) for (let line = 0; line < STORM_LINES; line++) say(visitor, `line ${line}`);
-      await stall(game, 1, "whole-messages");
+      for (const client of game.clients) for (let line = 0; line < STORM_LINES; line++) say(client, `line ${line}`);
+      await fireAtWater(game, 1, "whole-messages");
     }
   });
 }
@@ -103,7 +103,7 @@ async function tryChat(game: Game, findings: ServerFindings): Promise<void> {
 export const TRIALS: readonly Trial[] = [
   {
     cases: ["split-writes"],
-    run: (game, findings) => findings.during("split-writes", () => stall(game, 1, "split-writes")),
+    run: (game, findings) => findings.during("split-writes", () => fireAtWater(game, 1, "split-writes")),
   },
   { cases: ["chat", "chat-at-once", "non-ascii", "whole-messages"], run: tryChat },
 ];
@@ -112,7 +112,7 @@ export const REPEATED_MOVE: Trial = {
   cases: ["repeated-move"],
   run: (game, findings) =>
     findings.during("repeated-move", async () => {
-      await stall(game, 2, "repeated-move");
+      await fireAtWater(game, 2, "repeated-move");
       const [earlier] = game.target.board.shots;
       if (earlier && !game.isOver) await game.move(earlier, "repeated-move");
     }),

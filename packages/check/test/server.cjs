@@ -1,6 +1,6 @@
-// A 10×10 server that is right, except for one fault. Usage: server.mjs PORT BOARD [FAULT]
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
+// A 10×10 server that is right, except for one fault. Usage: server.cjs PORT BOARD [FAULT]
+const { existsSync, readFileSync, writeFileSync } = require("node:fs");
+const { createServer } = require("node:net");
 
 const [port, file, fault = existsSync("fault") && readFileSync("fault", "utf8")] = process.argv.slice(2);
 const when = (name, wrong, right) => (fault === name ? wrong : right);
@@ -18,7 +18,7 @@ const untouched = draw();
 function page(path) {
   if (path === "/own_board.html")
     return when("own-page", untouched, when("scripted", "<script src=a.js></script>", draw()));
-  const record = existsSync("opponent_board.txt") ? readFileSync("opponent_board.txt", "utf8") + BLANK : BLANK;
+  const record = existsSync("opponent_board.txt") ? readFileSync("opponent_board.txt", "utf8") : BLANK;
   return { "opponent-page": "<h1>TODO</h1>", "mirror-page": draw(), "frozen-page": BLANK }[fault] ?? record;
 }
 

@@ -8,7 +8,7 @@ import { Breach, type Evidence } from "../findings.ts";
 import { diagnose, MISSING_FLUSH, PLAIN_UTF8 } from "./causes.ts";
 import { dump, firstDifference } from "./dump.ts";
 
-/** Long enough for the rest of a faulty message to come, and for split writes to arrive apart. */
+/** How long we wait for the rest of a faulty message, so that the report can show all of it. */
 const SETTLE_MS = 60;
 const TRICKLE_MS = 3;
 
@@ -18,7 +18,7 @@ interface Message {
 }
 
 /** One connection to the student's program, which keeps enough of the traffic to show what went wrong. */
-export class Line {
+export class Connection {
   readonly #socket: Socket;
   readonly #timeoutMs: number;
   readonly #stream: MessageStream;
@@ -56,7 +56,7 @@ export class Line {
     if (this.#socket.writable) this.#socket.write(bytes);
   }
 
-  /** A byte a write, as the course's own client sends. */
+  /** Sends one byte at a time, as the course's own client does. */
   async trickle(parser: Parser<unknown>, bytes: Buffer): Promise<void> {
     for (const byte of bytes) {
       this.send(parser, Buffer.of(byte));
@@ -82,7 +82,7 @@ export class Line {
     }
   }
 
-  /** As `poll`, where silence and the close are breaches too. */
+  /** Like `poll`, but silence or a closed connection is a `Breach` too. */
   async take<Value>(parser: Parser<Value>, expected: string, deadline?: number): Promise<Value> {
     const message = await this.poll(parser, expected, deadline);
     if (message !== undefined) return message;
@@ -120,7 +120,7 @@ export class Line {
     };
   }
 
-  /** Lets the last message arrive, and the peer close first if it will. */
+  /** Lets the last message connect, and the peer close first if it will. */
   async finish(): Promise<void> {
     if (this.#socket.destroyed) return;
     await once(this.#socket.end(), "close", { signal: AbortSignal.timeout(500) }).catch(() => this.#socket.destroy());
@@ -134,7 +134,7 @@ export class Line {
   #unreadable(parser: Parser<unknown>, problem: string, expected: string, wrongAt?: number): Breach {
     const bytes = this.#stream.unread;
     const usual = problem.includes("UTF-8") ? PLAIN_UTF8 : wrongAt === undefined && !this.isEnded && MISSING_FLUSH;
-    // A message with fields too wide is often readable, and it is its tail that is wrong.
+    // A message with fields that are too wide often parses, and then its leftover bytes spoil the next one.
     const cause = diagnose(parser, bytes) ?? this.#diagnoseTaken() ?? (usual || undefined);
     return new Breach({
       ...this.compare(problem, parser, expected, undefined, cause),

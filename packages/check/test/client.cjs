@@ -1,6 +1,6 @@
-// A client of either protocol that is right, except for one fault. Usage: client.mjs PROTOCOL FAULT PORT [X Y]
-import { writeFileSync } from "node:fs";
-import { connect } from "node:net";
+// A client of either protocol that is right, except for one fault. Usage: client.cjs PROTOCOL FAULT PORT [X Y]
+const { writeFileSync } = require("node:fs");
+const { connect } = require("node:net");
 
 const [protocol, fault, port, x, y] = process.argv.slice(2);
 const socket = connect({ port: Number(port), host: "127.0.0.1", noDelay: true });
@@ -19,7 +19,15 @@ async function http() {
   if (!/^hit=/.test(reply) && fault !== "refusal") return;
   console.log(isHit ? "Boom." : "Splash.");
   const file = when("other-file", "enemy.csv", "opponent_board.txt");
-  if (fault !== "records-result") writeFileSync(file, isHit ? "X" : "O");
+  if (fault !== "records-result") writeFileSync(file, record(isHit ? "X" : "O"));
+}
+
+function record(mark) {
+  if (fault === "keeps-a-list") return `${x} ${y} ${mark}`;
+  const grid = Array.from({ length: 10 }, () => Array(10).fill("_"));
+  const shift = when("counts-from-1", 1, 0);
+  grid[y - shift][x - shift] = mark;
+  return grid.map((cells) => `${cells.join("")}\n`).join("");
 }
 
 function tcp() {

@@ -3,11 +3,11 @@ import { readOwnBoard } from "@battleship/boards/files";
 import type { Fleet } from "@battleship/core";
 import { splitMessage } from "@battleship/http/wire";
 import { fillRequest, type Project, ServerLine, Stage, statusOf } from "@battleship/programs";
-import { Absent, type Evidence } from "../findings.ts";
+import { CannotCheck, type Evidence } from "../findings.ts";
 import type { CheckOptions } from "../options.ts";
 import { transcribe } from "./transcript.ts";
 
-/** It has ships both ways, on all four edges, and two that touch. */
+/** The fleet that a server is given by default. It has ships across and down, on all four edges, and two that touch. */
 const USUAL_FLEET: Fleet = [
   { row: 0, col: 5, vertical: false },
   { row: 1, col: 0, vertical: true },
@@ -36,8 +36,13 @@ export interface Exchange {
   against(problem: string, expected: string, cause?: string): Evidence;
 }
 
+/** Whether the server had stopped or let the request wait, so that more requests would be of no use. */
+export function isDown({ silence }: Exchange): boolean {
+  return silence === "gone" || silence === "hung";
+}
+
 /** The 10×10 server under test: one that is already running, or fresh copies of it. */
-export class Target {
+export class TestedServer {
   /** Missing for a server that was started by hand. */
   project: Project | undefined;
   stage: Stage | undefined;
@@ -66,7 +71,7 @@ export class Target {
     return this.stage ? join(this.stage.scratch.folder, this.stage.layout.board) : (this.#options.board ?? "");
   }
 
-  /** Starts a fresh copy, if it is ours to start. */
+  /** Starts a fresh copy of the server. It does nothing if the user started the server by hand. */
   async restart(layout = this.stage?.layout): Promise<void> {
     if (!this.project || !layout) return;
     await this.stop();
@@ -74,14 +79,14 @@ export class Target {
     const unstarted = await this.stage.startServer();
     const { server } = this.stage;
     if (unstarted || !server)
-      throw new Absent(unstarted?.code ?? "unready", unstarted?.message ?? "There is no server.");
+      throw new CannotCheck(unstarted?.code ?? "unready", unstarted?.message ?? "There is no server.");
     this.hasHung = false;
     this.port = server.port;
     this.#line = server.line;
     if (server.choseItsPort) this.project = { ...this.project, serverPort: server.port };
   }
 
-  /** Sends a request, in which a form's place for the port may still be open. */
+  /** Sends a request, first filling in the server's port if the request has a placeholder for it. */
   async send(bytes: string): Promise<Exchange> {
     const request = fillRequest(bytes, { row: 0, col: 0 }, this.port);
     const program = this.stage?.server?.program;
@@ -89,7 +94,9 @@ export class Target {
     const reply = await this.#line.call(request, this.#options.timeoutMs);
     if (!reply.ok && reply.code === "gone" && !this.#wasReached) {
       const fault = `The server was not checked: ${reply.message}.`;
-      throw this.stage ? new Absent("ended", await this.stage.explain(fault)) : new Absent("unreachable", fault);
+      throw this.stage
+        ? new CannotCheck("ended", await this.stage.explain(fault))
+        : new CannotCheck("unreachable", fault);
     }
     this.#wasReached = true;
     const text = reply.ok ? reply.value : "";
@@ -126,12 +133,13 @@ export class Target {
 
 function fleetToDeal({ board, project }: CheckOptions): Fleet {
   if (!board && project) return USUAL_FLEET;
-  if (!board) throw new Absent("unready", "http-server needs --board FILE: the fleet that the server was started with");
+  if (!board)
+    throw new CannotCheck("unready", "http-server needs --board FILE: the fleet that the server was started with");
   const own = readOwnBoard(board);
   if (own.ok && own.value.board.shots.length === 0) return own.value.fleet;
-  // A fresh copy gets a fresh file, so of one that has been played on only the name and the form are needed.
+  // We write a fresh board for each start, so a file that has been played on still serves for its name and layout.
   if (project && (own.ok || own.code !== "unreadable")) return USUAL_FLEET;
-  throw new Absent(
+  throw new CannotCheck(
     "unready",
     own.ok ? `${board} has been played on; start the server with a fresh board` : own.message,
   );

@@ -1,13 +1,13 @@
 import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type RunningProgram, reach, Scratch, startServer } from "@battleship/programs";
-import { Absent } from "../findings.ts";
+import { CannotCheck } from "../findings.ts";
 import type { CheckOptions } from "../options.ts";
 
 const SETTLE_MS = 100;
 
 /** The CSE 132 server under test: one that is already running, or fresh copies of it. */
-export class Target {
+export class TestedServer {
   /** Missing for a server that was started by hand. */
   copy: RunningProgram | undefined;
   readonly #options: CheckOptions;
@@ -26,7 +26,7 @@ export class Target {
     return this.#options.project !== undefined;
   }
 
-  /** A server that was started by hand gets a moment to notice that its last clients have gone. */
+  /** Starts a fresh copy. A server that was started by hand only gets a moment to notice that its clients have gone. */
   async restart(): Promise<void> {
     const { project, waitMs } = this.#options;
     if (!project) return sleep(this.#wasReached ? SETTLE_MS : 0);
@@ -39,7 +39,7 @@ export class Target {
       timeoutMs: waitMs,
       mayChoosePort,
     });
-    if (!started.ok) throw new Absent(started.code, started.message);
+    if (!started.ok) throw new CannotCheck(started.code, started.message);
     const { program, port, choseItsPort } = started.value;
     this.copy = program;
     this.#port = port;
@@ -52,7 +52,7 @@ export class Target {
     this.#wasReached ||= reached.ok;
     if (reached.ok) return reached.value;
     const fault = `The server was not checked: ${reached.message}.`;
-    throw new Absent("unreachable", this.copy?.explain(fault) ?? fault);
+    throw new CannotCheck("unreachable", this.copy?.explain(fault) ?? fault);
   }
 
   async stop(): Promise<void> {
