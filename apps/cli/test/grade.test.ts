@@ -5,8 +5,8 @@ import { folderOf } from "../../../packages/programs/test/folder.ts";
 import { battleship } from "./run.ts";
 
 const source = (name) => readFileSync(new URL(`../../../packages/check/test/${name}`, import.meta.url), "utf8");
-const CLIENT = source("client.mjs").replace("process.argv.slice(2)", '["http", "none", ...process.argv.slice(3)]');
-const pairIn = (folder) => ({ [`${folder}/server.mjs`]: source("server.mjs"), [`${folder}/client.mjs`]: CLIENT });
+const CLIENT = source("client.cjs").replace("process.argv.slice(2)", '["http", "none", ...process.argv.slice(3)]');
+const pairIn = (folder) => ({ [`${folder}/server.cjs`]: source("server.cjs"), [`${folder}/client.cjs`]: CLIENT });
 const grade = (cwd, ...args) => battleship(["grade", ...args], { cwd }).done;
 
 test("a class as a course system unpacks it gets a sheet, and a report each", async () => {
@@ -20,11 +20,11 @@ test("a class as a course system unpacks it gets a sheet, and a report each", as
   const { code, stderr } = await grade(cwd, ".", "--kind", "10x10", "--csv", "grades.csv");
   expect([code, stderr]).toEqual([0, expect.stringMatching(/not graded.*index.html.*3 graded, 2 to review/s)]);
   const rows = readFileSync(join(cwd, "grades.csv"), "utf8").trim().split("\n");
-  expect(rows.map((row) => row.split(",").slice(0, 5))).toEqual([
-    ["submission", "score", "max", "review", "port"],
-    ["'=1+1", "0", "23", "the server does not start; there is no client.py", "not-run"],
-    ["empty", "0", "23", "there is no server.py; there is no client.py", "not-run"],
-    ["Zoë Müller", "23", "23", "", "pass"],
+  expect(rows.map((row) => row.split(",").slice(0, 6))).toEqual([
+    ["submission", "score", "max", "unjudged", "review", "port"],
+    ["'=1+1", "0", "23", "0", "the server does not start; there is no client.py", "not-run"],
+    ["empty", "0", "23", "0", "there is no server.py; there is no client.py", "not-run"],
+    ["Zoë Müller", "23", "23", "0", "", "pass"],
   ]);
   expect(readFileSync(join(cwd, "grade-reports", "Zoë Müller.txt"), "utf8")).toMatch(
     /^Zoë Müller: 23 of 23 points\n.*pass +1\/1 +port/s,

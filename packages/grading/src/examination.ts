@@ -2,9 +2,9 @@ import { check, DIALS_ELSEWHERE, KINDS, type Kind, type Report, type Verdict } f
 import { messageOf, type Refusal, refuse } from "@battleship/core";
 import { type Description, openProject, type Project } from "@battleship/programs";
 import { type Located, locate } from "./locate.ts";
-import { isOverloaded, machineFaultIn, PORT_TAKEN, takenPort } from "./machine.ts";
-import { withPlainNames } from "./odd-names.ts";
-import { ASSIGNMENTS, type Assignment, CHANCY_CASE, type Rubric } from "./rubric.ts";
+import { isOverloaded, machineFaultIn, PORT_TAKEN, takenPort } from "./machine-faults.ts";
+import { withUtf8Names } from "./non-utf8-names.ts";
+import { ASSIGNMENTS, type Assignment, RACE_CASE, type Rubric } from "./rubric.ts";
 import type { Submission } from "./submissions.ts";
 
 export interface Settings {
@@ -17,17 +17,17 @@ export interface Settings {
   readonly waitMs: number;
 }
 
-/** A refusal to find or build a program, or an obstacle in its check. */
-type Hindrance = Pick<Refusal, "code" | "message">;
+/** Why a program could not be found, built or checked to the end. */
+type Obstacle = Pick<Refusal, "code" | "message">;
 
 /** What came of checking one program. */
-export interface Finding {
+export interface ProgramResult {
   /** Missing if it could not be run at all. */
   readonly report?: Report | undefined;
   /** Why it was not checked in full. */
-  readonly obstacle?: Hindrance | undefined;
-  /** The fault of ours or of the machine behind that, or behind a time limit that ran out. */
-  readonly excuse?: string | undefined;
+  readonly obstacle?: Obstacle | undefined;
+  /** The fault of the machine or of the grader that seems to have caused the obstacle, or a timeout. */
+  readonly machineFault?: string | undefined;
 }
 
 const BUILD_MS = 120_000;
@@ -35,41 +35,41 @@ const OVERLOADED = "this machine was overloaded";
 const IN_USE = "another program on this machine is using port";
 
 /**
- * The checking of one submission, in up to two sittings. The first is beside other submissions. Whatever they could
- * have spoilt is left for the second, in which this one has the machine to itself.
+ * Checks one submission's programs, in up to two runs. The first run shares the machine with other submissions. Any
+ * check that they could have disturbed, by taking a port or the CPU, is left for a second run with nothing beside it.
  */
 export class Examination {
   readonly submission: Submission;
-  readonly findings = new Map<Kind, Finding>();
+  readonly results = new Map<Kind, ProgramResult>();
   doubts: readonly string[] = [];
   readonly #settings: Settings;
-  readonly #left: Set<Kind>;
+  readonly #unchecked: Set<Kind>;
   #project: Project | undefined;
 
   constructor(submission: Submission, settings: Settings) {
     this.submission = submission;
     this.#settings = settings;
-    this.#left = new Set(ASSIGNMENTS[settings.assignment]);
+    this.#unchecked = new Set(ASSIGNMENTS[settings.assignment]);
   }
 
   get isDone(): boolean {
-    return this.#left.size === 0;
+    return this.#unchecked.size === 0;
   }
 
   /** It never throws, since one submission must not stop a class. */
-  async sit(isAlone: boolean): Promise<void> {
+  async run(isAlone: boolean): Promise<void> {
     try {
       this.#project ??= await this.#open(isAlone);
       if (this.#project) await this.#checkAll(this.#project, isAlone);
     } catch (error) {
-      this.#giveUp([...this.#left], refuse("error", messageOf(error)));
+      this.#giveUp([...this.#unchecked], refuse("error", messageOf(error)));
     }
     if (this.isDone) await this.#project?.close();
   }
 
   async #open(isAlone: boolean): Promise<Project | undefined> {
     const { path } = this.submission;
-    const renamed = withPlainNames(path);
+    const renamed = withUtf8Names(path);
     return this.#openAt(renamed?.folder ?? path.toString(), isAlone).finally(() => renamed?.close());
   }
 
@@ -79,25 +79,25 @@ export class Examination {
     const opened = await openProject(located.folder, located.description, this.#settings.timeoutMs, BUILD_MS);
     if (opened.ok) return { ...opened.value, startMs: this.#settings.waitMs };
     const isMachineSlow = opened.code === "slow-build" && (await isOverloaded());
-    if (isAlone || !isMachineSlow) this.#giveUp([...this.#left], opened, isMachineSlow ? OVERLOADED : undefined);
+    if (isAlone || !isMachineSlow) this.#giveUp([...this.#unchecked], opened, isMachineSlow ? OVERLOADED : undefined);
     return undefined;
   }
 
   #locate(folder: string): Located | undefined {
     const located = locate(folder, this.#settings.assignment, this.#settings.commands);
-    if (!located.ok) return void this.#giveUp([...this.#left], located);
+    if (!located.ok) return void this.#giveUp([...this.#unchecked], located);
     this.doubts = located.value.doubts;
-    for (const kind of this.#left) {
+    for (const kind of this.#unchecked) {
       const lack = located.value.lacks[kind];
       if (lack) this.#giveUp([kind], lack);
     }
     return located.value;
   }
 
-  #giveUp(kinds: readonly Kind[], obstacle: Refusal, excuse = excuseFor(obstacle)): void {
+  #giveUp(kinds: readonly Kind[], obstacle: Refusal, machineFault = machineFaultOf(obstacle)): void {
     for (const kind of kinds) {
-      this.findings.set(kind, { obstacle, excuse });
-      this.#left.delete(kind);
+      this.results.set(kind, { obstacle, machineFault });
+      this.#unchecked.delete(kind);
     }
   }
 
@@ -105,44 +105,47 @@ export class Examination {
     if (!isAlone && (opened.serverPort || opened.clientPort)) return;
     let project: Project = { ...opened, mayChoosePort: isAlone };
     for (const kind of ASSIGNMENTS[this.#settings.assignment]) {
-      const earlier = this.findings.get(kind);
-      if (this.#left.has(kind)) await this.#check(kind, project, isAlone);
-      const code = this.findings.get(kind)?.obstacle?.code;
+      const earlier = this.results.get(kind);
+      if (this.#unchecked.has(kind)) await this.#check(kind, project, isAlone);
+      const code = this.results.get(kind)?.obstacle?.code;
       if (kind !== "http-server") continue;
-      // A client is checked beside its own server, so it waits for that, and is checked again if that starts after all.
+      // The client's check uses the student's own server. If that server must wait for the second run, so must the
+      // client. If it starts in the second run after failing in the first, the client is checked again.
       if (code === "own-port") return;
-      if (earlier?.obstacle && earlier.obstacle.code !== code && project.client) this.#left.add("http-client");
+      if (earlier?.obstacle && earlier.obstacle.code !== code && project.client) this.#unchecked.add("http-client");
       if (["hung", "slow", "ended", "broken"].includes(code ?? "")) project = { ...project, server: undefined };
     }
   }
 
   async #check(kind: Kind, project: Project, isAlone: boolean): Promise<void> {
     const { password, timeoutMs, waitMs, rubric } = this.#settings;
-    const only = Object.keys(KINDS[kind].cases).filter((name) => name !== CHANCY_CASE || rubric.get(name));
+    const only = Object.keys(KINDS[kind].cases).filter((name) => name !== RACE_CASE || rubric.get(name));
     const run = (): Promise<Report> => check(kind, { project, password, timeoutMs, waitMs, only, withoutAdvice: true });
     let report = await run();
     let isMachineSlow = hasTimedOut(report) && (await isOverloaded());
-    // The machine may have been busy for a moment.
+    // The machine may have been busy for only a moment, so a timeout gets a second try.
     if (hasTimedOut(report) && (isAlone || !isMachineSlow)) {
       report = await run();
       isMachineSlow = hasTimedOut(report) && (await isOverloaded());
     }
     const { obstacle } = report;
-    const excuse = isMachineSlow ? OVERLOADED : obstacle && (await this.#excuse(obstacle, project, isAlone));
-    this.findings.set(kind, { report, obstacle, excuse });
-    if (isAlone || !(isMachineSlow || mayHaveMetAnother(report))) this.#left.delete(kind);
+    const machineFault = isMachineSlow
+      ? OVERLOADED
+      : obstacle && (await this.#machineFaultBehind(obstacle, project, isAlone));
+    this.results.set(kind, { report, obstacle, machineFault });
+    if (isAlone || !(isMachineSlow || mayHaveClashed(report))) this.#unchecked.delete(kind);
   }
 
-  async #excuse(obstacle: Hindrance, { folder }: Project, isAlone: boolean): Promise<string | undefined> {
+  async #machineFaultBehind(obstacle: Obstacle, { folder }: Project, isAlone: boolean): Promise<string | undefined> {
     const port = isAlone ? await takenPort(folder, obstacle.message) : undefined;
     if (port) return `${IN_USE} ${port}`;
     // A client may be unable to fire without its own server.
-    const inherited = obstacle.code === "misfire" ? this.findings.get("http-server")?.excuse : undefined;
-    return excuseFor(obstacle) ?? inherited;
+    const inherited = obstacle.code === "misfire" ? this.results.get("http-server")?.machineFault : undefined;
+    return machineFaultOf(obstacle) ?? inherited;
   }
 }
 
-function excuseFor({ code, message }: Hindrance): string | undefined {
+function machineFaultOf({ code, message }: Obstacle): string | undefined {
   if (code === "busy") return `${IN_USE} ${/port (\d+)/.exec(message)?.[1]}`;
   return ["error", "uncopyable", "no-interpreter"].includes(code) ? message : machineFaultIn(message);
 }
@@ -151,8 +154,8 @@ function hasTimedOut({ obstacle, cases }: Report): boolean {
   return obstacle?.code === "slow" || cases.some(({ status, timedOut }) => status === "fail" && timedOut);
 }
 
-/** A server that ends may have found its fixed port taken, and what dials a fixed port may have reached a stranger. */
-function mayHaveMetAnother({ obstacle, cases }: Report): boolean {
+/** Whether another submission may have disturbed this check, by holding a fixed port or by answering at one. */
+function mayHaveClashed({ obstacle, cases }: Report): boolean {
   const isSuspect = ({ output = "" }: Verdict): boolean => DIALS_ELSEWHERE.test(output) || PORT_TAKEN.test(output);
   return ["own-port", "ended", "busy", "error"].includes(obstacle?.code ?? "") || cases.some(isSuspect);
 }

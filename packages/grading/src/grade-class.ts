@@ -12,11 +12,11 @@ export interface ClassSettings extends Settings {
 /** Gives the grades in the order of the submissions. */
 export async function gradeClass(submissions: readonly Submission[], settings: ClassSettings): Promise<Grade[]> {
   const examinations = submissions.map((submission) => new Examination(submission, settings));
-  async function sit(examination: Examination, isAlone: boolean): Promise<void> {
-    await examination.sit(isAlone);
+  async function run(examination: Examination, isAlone: boolean): Promise<void> {
+    await examination.run(isAlone);
     if (examination.isDone) settings.onGraded?.();
   }
-  await pLimit(settings.jobs).map(examinations, (examination) => sit(examination, false));
-  for (const examination of examinations) if (!examination.isDone) await sit(examination, true);
+  await pLimit(settings.jobs).map(examinations, (examination) => run(examination, false));
+  for (const examination of examinations) if (!examination.isDone) await run(examination, true);
   return examinations.map((examination) => gradeOf(examination, settings));
 }

@@ -1,11 +1,12 @@
-// From what was found to points.
+// Turns the checker's verdicts into points, a tier, and reasons for a person to look.
 import { GAME_CASES, KINDS, type Kind, type Verdict } from "@battleship/check";
-import type { Examination, Finding, Settings } from "./examination.ts";
-import { machineFaultIn } from "./machine.ts";
-import { ASSIGNMENTS, CHANCY_CASE, type Rubric } from "./rubric.ts";
+import { counted } from "@battleship/core";
+import type { Examination, ProgramResult, Settings } from "./examination.ts";
+import { machineFaultIn } from "./machine-faults.ts";
+import { ASSIGNMENTS, RACE_CASE, type Rubric } from "./rubric.ts";
 
 export interface Mark extends Omit<Verdict, "status"> {
-  /** `unjudged` is a case that a fault of ours or of the machine has kept from being judged. */
+  /** A case is `unjudged` if the checker could not tell, or if a fault of the machine seems to have disturbed it. */
   readonly status: Verdict["status"] | "unjudged";
   readonly points: number;
   readonly max: number;
@@ -17,6 +18,8 @@ export interface Grade {
   readonly submission: string;
   readonly score: number;
   readonly max: number;
+  /** The points of the unjudged cases. They are not in `score`, which a review may raise by up to this much. */
+  readonly unjudged: number;
   /** For CSE 132. Null if a case that decides it is unjudged. */
   readonly tier?: Tier | null;
   /** Why a person should look. These hold no port, path or time that could differ between two gradings. */
@@ -25,7 +28,7 @@ export interface Grade {
   readonly remarks: readonly string[];
 }
 
-/** For each obstacle that is the submission's own, what an instructor may want to look into. */
+/** What the sheet says when the submission itself could not be checked. `#` stands for "server" or "client". */
 const OBSTACLES: Readonly<Record<string, string>> = {
   "bad-description": "its battleship.json cannot be used",
   build: "the build fails",
@@ -39,18 +42,19 @@ const OBSTACLES: Readonly<Record<string, string>> = {
   "no-shot": "the # takes no shot in any known form",
 };
 
-export function gradeOf({ submission, findings, doubts }: Examination, { assignment, rubric }: Settings): Grade {
+export function gradeOf({ submission, results, doubts }: Examination, { assignment, rubric }: Settings): Grade {
   const parts = ASSIGNMENTS[assignment].map((kind) => {
-    const finding = findings.get(kind) ?? {};
-    const { marks, excuse } = marksOf(kind, finding, rubric);
-    const remarks = finding.report?.remarks ?? (finding.obstacle ? [finding.obstacle.message] : []);
-    return { marks, remarks, review: reviewOf(kind, finding, marks, excuse) };
+    const result = results.get(kind) ?? {};
+    const marks = marksOf(kind, result, rubric);
+    const remarks = result.report?.remarks ?? (result.obstacle ? [result.obstacle.message] : []);
+    return { marks, remarks, review: reviewOf(kind, result, marks) };
   });
   const cases = parts.flatMap(({ marks }) => marks);
   return {
     submission: submission.name,
     score: sum(cases.map(({ points }) => points)),
     max: sum(cases.map(({ max }) => max)),
+    unjudged: unjudgedPoints(cases),
     ...(assignment === "cse132" && { tier: tierOf(cases) }),
     review: [...new Set([...parts.flatMap(({ review }) => review), ...doubts])],
     cases,
@@ -63,49 +67,57 @@ function sum(numbers: readonly number[]): number {
   return Number(numbers.reduce((total, number) => total + number, 0).toFixed(6));
 }
 
-function marksOf(
-  kind: Kind,
-  { report, excuse: given }: Finding,
-  rubric: Rubric,
-): { marks: Mark[]; excuse: string | undefined } {
-  const failures = report?.cases.filter(({ status }) => status === "fail") ?? [];
-  const faultBehind = ({ output, timedOut }: Verdict): string | undefined =>
-    machineFaultIn(output ?? "") ?? (timedOut ? given : undefined);
-  const excuse = given ?? failures.map(faultBehind).find(Boolean);
-  const marks = Object.entries(KINDS[kind].cases).map(([name, { requirement, isConvention }]): Mark => {
-    const max = rubric.get(name) ?? 0;
-    if (name === CHANCY_CASE && max === 0)
-      return {
-        name,
-        requirement,
-        status: "not-run",
-        problem: "it is run only if the rubric gives it points",
-        points: 0,
-        max,
-      };
-    const verdict = report?.cases.find((one) => one.name === name) ?? { name, requirement, status: "not-run" };
-    const { status } = verdict;
-    if (excuse && (status === "not-run" || (status === "fail" && faultBehind(verdict))))
-      return { ...verdict, status: "unjudged", points: max, max };
-    // A convention's note is its way of failing.
-    return { ...verdict, points: status === "pass" || (status === "note" && !isConvention) ? max : 0, max };
-  });
-  return { marks, excuse };
+function unjudgedPoints(marks: readonly Mark[]): number {
+  return sum(marks.filter(({ status }) => status === "unjudged").map(({ max }) => max));
 }
 
-function reviewOf(kind: Kind, { obstacle }: Finding, marks: readonly Mark[], excuse: string | undefined): string[] {
+/** The fault of the machine that may have made this case fail. */
+function machineFaultBehind({ status, output = "", timedOut }: Verdict, result: ProgramResult): string | undefined {
+  if (status !== "fail") return undefined;
+  return machineFaultIn(output) ?? (timedOut ? result.machineFault : undefined);
+}
+
+/** The fault of the machine that disturbed any part of a program's check. */
+function anyMachineFault(result: ProgramResult): string | undefined {
+  return (
+    result.machineFault ?? result.report?.cases.map((verdict) => machineFaultBehind(verdict, result)).find(Boolean)
+  );
+}
+
+/**
+ * Points are given only for what the checker saw the program do. An unjudged case earns none, since a program can print
+ * or provoke the signs of a faulty machine, and would otherwise earn points by doing so.
+ */
+function marksOf(kind: Kind, result: ProgramResult, rubric: Rubric): Mark[] {
+  const wasDisturbed = anyMachineFault(result) !== undefined;
+  return Object.entries(KINDS[kind].cases).map(([name, { requirement, isConvention }]): Mark => {
+    const max = rubric.get(name) ?? 0;
+    const notRun: Verdict = { name, requirement, status: "not-run" };
+    if (name === RACE_CASE && max === 0)
+      return { ...notRun, problem: "it is run only if the rubric gives it points", points: 0, max };
+    const verdict = result.report?.cases.find((one) => one.name === name) ?? notRun;
+    const { status } = verdict;
+    if (verdict.unsure || machineFaultBehind(verdict, result) || (wasDisturbed && status === "not-run"))
+      return { ...verdict, status: "unjudged", points: 0, max };
+    // A program that departs from a convention gets a note in place of a failure, so that note earns nothing.
+    return { ...verdict, points: status === "pass" || (status === "note" && !isConvention) ? max : 0, max };
+  });
+}
+
+function reviewOf(kind: Kind, result: ProgramResult, marks: readonly Mark[]): string[] {
   const side = kind.endsWith("server") ? "server" : "client";
   const names = (fits: (mark: Mark) => unknown): string =>
     marks
       .filter((mark) => mark.max > 0 && fits(mark))
       .map(({ name }) => name)
       .join(", ");
-  const unjudged = sum(marks.map(({ status, max }) => (status === "unjudged" ? max : 0)));
+  const { obstacle } = result;
+  const fault = anyMachineFault(result);
   const late = names(({ status, timedOut }) => status === "fail" && timedOut);
   const unsure = names(({ unsure }) => unsure);
   const lines = [
-    excuse && `${excuse}, so the ${side} has ${unjudged} unjudged ${unjudged === 1 ? "point" : "points"}`,
-    !excuse && obstacle && (OBSTACLES[obstacle.code]?.replace("#", side) ?? obstacle.message.split("\n")[0]),
+    fault && `${fault}, so the ${side} has ${counted(unjudgedPoints(marks), "unjudged point")}`,
+    !fault && obstacle && (OBSTACLES[obstacle.code]?.replace("#", side) ?? obstacle.message.split("\n")[0]),
     late && `time ran out on ${late}`,
     unsure && `the checker could not judge ${unsure}`,
   ];

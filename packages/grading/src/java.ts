@@ -14,7 +14,7 @@ interface JavaFile {
 }
 
 const COMMENT_OR_STRING = /\/\*.*?\*\/|\/\/[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/gs;
-/** These make a short run much cheaper, and leave nothing behind when it is killed. */
+/** These flags make a short run of the JVM much cheaper, and leave no files behind when it is killed. */
 const QUICK_JVM = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
 
 export function javaServerIn(folder: string): Result<Description> {
@@ -49,7 +49,7 @@ function javaFile(path: string, text: string): JavaFile {
   return { path, text, code, types, packageName: /\bpackage\s+([\w.]+)/.exec(code)?.[1] ?? "" };
 }
 
-/** Of the main classes that come to listen, those that each clue in turn leaves. */
+/** The main classes that use a ServerSocket, narrowed down by each clue in turn unless that would leave none. */
 function likeliestMains(files: readonly JavaFile[]): JavaFile[] {
   const uses = (main: JavaFile, pattern: RegExp): boolean =>
     neededBy(main, files).some(({ text }) => pattern.test(text));
@@ -62,7 +62,7 @@ function likeliestMains(files: readonly JavaFile[]): JavaFile[] {
   return clues.reduce((left, clue) => (left.some(clue) ? left.filter(clue) : left), mains);
 }
 
-/** A file, and every file whose types it comes to name. A type in its own folder hides a namesake elsewhere. */
+/** A file and all the files whose types it uses, directly or not. Of two types with one name, the nearer is taken. */
 function neededBy(main: JavaFile, files: readonly JavaFile[]): JavaFile[] {
   const needed = new Set([main]);
   for (const user of needed) {

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import type { Kind } from "@battleship/check";
-import { accept, type Refusal, type Result } from "@battleship/core";
+import { accept, type Refusal, type Result, refuse } from "@battleship/core";
 import {
   DESCRIPTION_FILE,
   type Description,
@@ -19,14 +19,14 @@ export interface Located {
   readonly description: Description;
   /** Why a program that the assignment asks for has no command. */
   readonly lacks: Partial<Record<Kind, Refusal>>;
-  /** What a person should know about the choice. */
+  /** What the instructor should know about how the programs were chosen. */
   readonly doubts: readonly string[];
 }
 
 const ARCHIVE = /\.(zip|tar|t?gz|7z|rar)$/i;
 const ABOUT_BATTLESHIP = /board|hit=|ship/i;
 
-/** `flags` are the instructor's commands, which outweigh the submission's own. */
+/** `flags` are the instructor's commands, which take precedence over the submission's battleship.json. */
 export function locate(submission: string, assignment: Assignment, flags: Description): Result<Located> {
   const top = withoutWrappers(submission);
   const isDescribed = existsSync(join(top, DESCRIPTION_FILE));
@@ -44,10 +44,7 @@ export function locate(submission: string, assignment: Assignment, flags: Descri
     for (const side of (["server", "client"] as const).filter((side) => !description[side])) {
       const command = usualCommand(folder, side);
       if (command.ok && command.value) description[side] = command.value;
-      else
-        lacks[`http-${side}`] = command.ok
-          ? { ok: false, code: "no-programs", message: `there is no ${side}.py` }
-          : command;
+      else lacks[`http-${side}`] = command.ok ? refuse("no-programs", `there is no ${side}.py`) : command;
     }
   }
   const archive =

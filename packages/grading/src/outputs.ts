@@ -1,5 +1,6 @@
 // A grade as the instructor's sheet, as the student's report, and for Gradescope.
 import { evidenceLines, LABELS } from "@battleship/check";
+import { counted } from "@battleship/core";
 import { makeCsv } from "@battleship/files";
 import type { Grade, Mark } from "./grade.ts";
 import { type Assignment, casesOf } from "./rubric.ts";
@@ -10,20 +11,22 @@ export function makeSheet(assignment: Assignment, grades: readonly Grade[]): str
     "submission",
     "score",
     "max",
+    "unjudged",
     ...(hasTier ? ["tier"] : []),
     "review",
     ...casesOf(assignment).map(([name]) => name),
   ];
-  const rows = grades.map(({ submission, score, max, tier, review, cases }) => [
-    ...[submission, score, max, ...(hasTier ? [tier] : []), review.join("; ")],
+  const rows = grades.map(({ submission, score, max, unjudged, tier, review, cases }) => [
+    ...[submission, score, max, unjudged, ...(hasTier ? [tier] : []), review.join("; ")],
     ...cases.map(({ status }) => status),
   ]);
   return makeCsv([heading, ...rows]);
 }
 
-function summaryLines({ submission, score, max, tier, review }: Grade): string[] {
+function summaryLines({ submission, score, max, unjudged, tier, review }: Grade): string[] {
   return [
     `${submission}: ${score} of ${max} points`,
+    ...(unjudged > 0 ? [`The score leaves out ${counted(unjudged, "point")} that could not be judged here.`] : []),
     ...(tier ? [`Tier: ${tier}`] : []),
     ...review.map((cause) => `For the instructor to review: ${cause}.`),
   ];
@@ -31,7 +34,10 @@ function summaryLines({ submission, score, max, tier, review }: Grade): string[]
 
 function detailLines(mark: Mark): string[] {
   if (mark.status !== "unjudged") return evidenceLines({ ...mark, status: mark.status });
-  return ["This could not be judged here, and has its points until it is reviewed."];
+  return [
+    "This could not be judged here, and earns no points unless the instructor gives them.",
+    ...evidenceLines({ ...mark, status: "note" }),
+  ];
 }
 
 /** Lines that may hold the program's own bytes, so the caller makes them safe for a terminal. */
@@ -51,17 +57,17 @@ export function gradeAsLines(grade: Grade): string[] {
   return [...summaryLines(grade), ...grade.remarks.flatMap((remark) => remark.split("\n")), "", ...cases];
 }
 
-/** Gradescope's `results.json`. Its default for the top output is HTML, which a program's own text must not become. */
+/** Gradescope's `results.json`. Every format is set to text, or Gradescope would show a program's output as HTML. */
 export function gradeAsResults(grade: Grade): object {
-  const counted = grade.cases.filter(({ max, status }) => max > 0 || status !== "not-run");
+  const shown = grade.cases.filter(({ max, status }) => max > 0 || status !== "not-run");
   return {
     score: grade.score,
     output: [...summaryLines(grade).slice(1), ...grade.remarks].join("\n"),
     output_format: "text",
     test_output_format: "text",
     test_name_format: "text",
-    extra_data: { review: grade.review, tier: grade.tier },
-    tests: counted.map((mark) => ({
+    extra_data: { review: grade.review, unjudged: grade.unjudged, tier: grade.tier },
+    tests: shown.map((mark) => ({
       name: `${mark.name}: ${mark.requirement}`,
       score: mark.points,
       max_score: mark.max,

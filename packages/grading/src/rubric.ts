@@ -12,8 +12,10 @@ export type Assignment = keyof typeof ASSIGNMENTS;
 /** The points of each case. One that is left out has none. */
 export type Rubric = ReadonlyMap<string, number>;
 
-/** It looks for a race between threads, which shows in one run and not in the next. So it runs only if it has points. */
-export const CHANCY_CASE = "whole-messages";
+/**
+ * This case looks for a race between threads, so two gradings could differ. It runs only if the rubric gives it points.
+ */
+export const RACE_CASE = "whole-messages";
 const MOST_POINTS = 1_000_000;
 
 export function casesOf(assignment: Assignment): [name: string, about: Case][] {
@@ -22,7 +24,7 @@ export function casesOf(assignment: Assignment): [name: string, about: Case][] {
 
 /** A point for each case that the protocol itself demands. */
 export function defaultRubric(assignment: Assignment): Rubric {
-  const scored = casesOf(assignment).filter(([name, { isConvention }]) => !isConvention && name !== CHANCY_CASE);
+  const scored = casesOf(assignment).filter(([name, { isConvention }]) => !isConvention && name !== RACE_CASE);
   return new Map(scored.map(([name]) => [name, 1]));
 }
 

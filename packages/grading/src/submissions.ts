@@ -3,7 +3,7 @@ import { type PathLike, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { accept, messageOf, type Result, refuse } from "@battleship/core";
 import { DESCRIPTION_FILE, filesIn } from "@battleship/programs";
-import { entriesOf } from "./odd-names.ts";
+import { entriesOf } from "./non-utf8-names.ts";
 
 export interface Submission {
   readonly name: string;
@@ -27,7 +27,7 @@ export function submissionAt(folder: string): Result<Submission> {
     : refuse("no-folder", `${folder} is not a folder. If it is an archive, unpack it first`);
 }
 
-/** Each subfolder is a submission, but for the one to which the grader writes its `reports`. */
+/** Each subfolder is a submission, except the `reports` folder that the grader itself writes. */
 export function listSubmissions(folder: string, reports?: string): Result<Listing> {
   try {
     const whole = submissionAt(folder);
@@ -39,7 +39,7 @@ export function listSubmissions(folder: string, reports?: string): Result<Listin
       .sort((a, b) => BY_NAME.compare(a.name, b.name));
     const submissions = entries.filter(({ path }) => isFolder(path));
     const strays = entries.filter((entry) => !submissions.includes(entry)).map(({ name }) => name);
-    // One student's own folder has its programs at the top, and its subfolders hold pictures and the like.
+    // If there are programs at the top and none in the subfolders, this is one student's folder and not a class's.
     if (strays.some(isProgram) && !submissions.some(mayHoldProgram))
       return accept({ submissions: [whole.value], strays: [] });
     if (submissions.length > 0) return accept({ submissions, strays });

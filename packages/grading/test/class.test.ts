@@ -7,7 +7,7 @@ import { unusedPort } from "../../../apps/gateway/test/rig.ts";
 import { folderOf } from "../../programs/test/folder.ts";
 import { defaultRubric, gradeAsResults, gradeClass, listSubmissions } from "../src/index.ts";
 
-const SERVER = readFileSync(new URL("../../check/test/server.mjs", import.meta.url), "utf8");
+const SERVER = readFileSync(new URL("../../check/test/server.cjs", import.meta.url), "utf8");
 const SERVER_POINTS = 16;
 
 async function grade(files, settings = {}) {
@@ -22,52 +22,65 @@ test.skipIf(process.platform === "win32")(
   "servers with the same fixed port take turns, and lose only that case",
   async () => {
     const server = onPort(await unusedPort());
-    const grades = await grade({ "a/server.mjs": server, "b/server.mjs": server, "c/server.mjs": server });
+    const grades = await grade({ "a/server.cjs": server, "b/server.cjs": server, "c/server.cjs": server });
     expect(grades.map(({ score }) => score)).toEqual(Array(3).fill(SERVER_POINTS - 1));
   },
 );
 
-test("a port that a stranger holds costs nothing, and is flagged", async () => {
+test("a port that another program holds leaves the points unjudged, and is flagged", async () => {
   const stranger = createServer();
   onTestFinished(() => void stranger.close());
   const port = await listen(stranger, 0, undefined, "");
-  const [{ score, review }] = await grade({ "a/server.mjs": onPort(port) });
-  expect([score, review[0]]).toEqual([
+  const [{ score, unjudged, review }] = await grade({ "a/server.cjs": onPort(port) });
+  expect([score, unjudged, review[0]]).toEqual([
+    0,
     SERVER_POINTS,
     expect.stringContaining(`using port ${port}, so the server has 16`),
   ]);
 });
 
-test("a missing interpreter costs nothing, and is flagged", async () => {
+test("a missing interpreter leaves every point unjudged, and is flagged", async () => {
   vi.stubEnv("PATH", folderOf({}));
   onTestFinished(() => void vi.unstubAllEnvs());
   const [found] = await grade({ "a/server.py": "", "a/client.py": "" });
   expect(found).toMatchObject({
-    score: found.max,
+    score: 0,
+    unjudged: found.max,
     review: [expect.stringMatching(/needs python3/), expect.anything()],
   });
   expect(new Set(found.cases.map(({ status }) => status))).toEqual(new Set(["unjudged"]));
 });
 
 test.each([
-  ["No module named 'flask'", SERVER_POINTS, /lacks the module flask/],
-  ["No module named 'my_board'", 0, /the server does not start/],
+  ["ModuleNotFoundError: No module named 'flask'", SERVER_POINTS, /its output suggests .* lacks the module flask/],
+  ["ModuleNotFoundError: No module named 'my_board'", 0, /the server does not start/],
   ["Address already in use", 0, /the server does not start/],
-])("a server that ends with %s has %i points", async (words, points, cause) => {
-  const [{ score, review }] = await grade({ "a/server.js": `console.error("${words}"); process.exit(1)` });
-  expect([score, review[0]]).toEqual([points, expect.stringMatching(cause)]);
+])("a server that ends with %s earns nothing, with %i points unjudged", async (words, points, cause) => {
+  const [{ score, unjudged, review }] = await grade({ "a/server.js": `console.error("${words}"); process.exit(1)` });
+  expect([score, unjudged, review[0]]).toEqual([0, points, expect.stringMatching(cause)]);
+});
+
+test("a wrong answer earns nothing by blaming the machine, and nor does a page that cannot be judged", async () => {
+  const blaming = SERVER.replace("if (!ship) return [404];", 'if (!ship) throw new Error("No space left on device");');
+  const [found] = await grade({ "a/server.cjs": blaming, "a/fault": "scripted" });
+  const unjudged = found.cases.filter(({ status }) => status === "unjudged").map(({ name }) => name);
+  expect([found.score, found.unjudged, unjudged]).toEqual([SERVER_POINTS - 2, 2, ["own-page", "off-board"]]);
+  expect(gradeAsResults(found)).toMatchObject({
+    score: SERVER_POINTS - 2,
+    output: expect.stringMatching(/leaves out 2 points.*disk is full.*could not judge own-page/s),
+  });
 });
 
 test("a server that is slow only once is checked again", async () => {
   const mark = JSON.stringify(join(folderOf({}), "mark"));
   const stall = `if (!existsSync(${mark})) { writeFileSync(${mark}, ""); while (true); }\nconst BLANK`;
-  const [{ score }] = await grade({ "a/server.mjs": SERVER.replace("const BLANK", stall) }, { waitMs: 3000 });
+  const [{ score }] = await grade({ "a/server.cjs": SERVER.replace("const BLANK", stall) }, { waitMs: 1500 });
   expect(score).toBe(SERVER_POINTS);
 });
 
 test("a rubric's points are added exactly, and Gradescope gets them as plain text", async () => {
   const rubric = new Map(Object.entries({ hit: 0.1, miss: 0.2, "own-file": 5 }));
-  const [found] = await grade({ "a/server.mjs": SERVER, "a/fault": "own-file" }, { rubric });
+  const [found] = await grade({ "a/server.cjs": SERVER, "a/fault": "own-file" }, { rubric });
   const results = gradeAsResults(found);
   expect([found.max, results]).toMatchObject([5.3, { score: 0.3, output_format: "text" }]);
   expect(results.tests.find(({ name }) => name.startsWith("own-file"))).toMatchObject({

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { folderOf } from "../../programs/test/folder.ts";
 import { listSubmissions, readRubric } from "../src/index.ts";
 import { locate } from "../src/locate.ts";
-import { withPlainNames } from "../src/odd-names.ts";
+import { withUtf8Names } from "../src/non-utf8-names.ts";
 
 test("each subfolder is a submission, but for what tools leave behind", () => {
   const names = ["s10/a", "s9/a", "Zoë Müller/a", "__MACOSX/s9/._a", ".git/a", "reports/a", ".DS_Store", "index.html"];
@@ -27,7 +27,7 @@ test.runIf(process.platform === "linux")(
     mkdirSync(inner, { recursive: true });
     writeFileSync(Buffer.concat([inner, Buffer.from("/server.js")]), "");
     const [{ name, path }] = listSubmissions(folder).value.submissions;
-    const renamed = withPlainNames(path);
+    const renamed = withUtf8Names(path);
     onTestFinished(() => renamed.close());
     expect([name, locate(renamed.folder, "10x10", {}).value.description.server]).toEqual([
       "Jos%82",

@@ -16,9 +16,10 @@ import {
   submissionAt,
 } from "@battleship/grading";
 import { checkDescription, type Description } from "@battleship/programs";
-import { SingleBar } from "cli-progress";
 import { interrupted, orRefuse, Refused } from "../exit.ts";
-import { harmless, say, warn } from "../terminal/text.ts";
+import { showProgress } from "../progress.ts";
+import { sayColumns } from "../terminal/columns.ts";
+import { harmless, say, sayLines, warn } from "../terminal/text.ts";
 
 interface GradeFlags extends Pick<Description, "build" | "server" | "client" | "tcpServer"> {
   readonly kind: Assignment;
@@ -33,7 +34,7 @@ interface GradeFlags extends Pick<Description, "build" | "server" | "client" | "
   readonly wait: number;
 }
 
-/** Where each output goes. One that is missing is not written to a file. */
+/** The files to write. An output whose path is undefined is printed or left out. */
 interface Paths {
   readonly csv: string | undefined;
   readonly reports: string | undefined;
@@ -52,10 +53,9 @@ export async function runGrade(folder: string, flags: GradeFlags): Promise<void>
     flags.rubric === undefined ? defaultRubric(assignment) : orRefuse(readRubric(flags.rubric, assignment));
   const paths = pathsOf(flags);
   const submissions = paths.results ? [orRefuse(submissionAt(folder))] : classIn(folder, paths);
-  prepare(paths);
+  prepareOutputs(paths);
 
-  const bar = new SingleBar({ format: "{bar} {value}/{total} submissions", clearOnComplete: true, linewrap: true });
-  bar.start(submissions.length, 0);
+  const progress = showProgress(submissions.length, "submissions graded");
   const grading = gradeClass(submissions, {
     assignment,
     rubric,
@@ -64,16 +64,16 @@ export async function runGrade(folder: string, flags: GradeFlags): Promise<void>
     timeoutMs: flags.timeout * 1000,
     waitMs: flags.wait * 1000,
     jobs: flags.jobs ?? JOBS_A_CORE * availableParallelism(),
-    onGraded: () => bar.increment(),
+    onGraded: () => progress.advance(1),
   });
-  const grades = await Promise.race([grading, interrupted()]).finally(() => bar.stop());
+  const grades = await Promise.race([grading, interrupted()]).finally(() => progress.close());
   if (!grades) throw new Error("stopped before the class was graded, so no sheet was written");
 
   const sheet = makeSheet(assignment, grades);
   if (paths.csv) writeFileSync(paths.csv, sheet);
   if (flags.json) for (const grade of grades) say(JSON.stringify(grade));
-  else if (paths.csv || paths.results) for (const line of tableOf(grades)) say(line);
-  else for (const line of sheet.trimEnd().split("\n")) say(line);
+  else if (paths.csv || paths.results) sayScores(grades, assignment === "cse132");
+  else sayLines(sheet.trimEnd());
   for (const grade of grades) writeGrade(grade, paths);
   const flagged = grades.filter(({ review }) => review.length > 0).length;
   warn(`${grades.length} graded, ${flagged} to review. Wrote ${Object.values(paths).filter(Boolean).join(" and ")}.`);
@@ -95,8 +95,8 @@ function classIn(folder: string, { reports }: Paths): readonly Submission[] {
   return submissions;
 }
 
-/** A path that cannot be written is found now, and not after the whole class has been run. */
-function prepare({ csv, reports, results }: Paths): void {
+/** Checks every path now, so that a mistake shows before the whole class has been run. */
+function prepareOutputs({ csv, reports, results }: Paths): void {
   try {
     const files = [csv ?? [], results ?? []].flat();
     for (const file of files)
@@ -115,11 +115,14 @@ function writeGrade(grade: Grade, { reports, results }: Paths): void {
     writeFileSync(join(reports, `${grade.submission}.txt`), `${gradeAsLines(grade).map(harmless).join("\n")}\n`);
 }
 
-function tableOf(grades: readonly Grade[]): string[] {
-  const width = Math.max(...grades.map(({ submission }) => submission.length));
-  return grades.map(({ submission, score, max, tier, review }) =>
-    [submission.padEnd(width), `${score}/${max}`.padStart(7), tier, review.length > 0 && `review: ${review.join("; ")}`]
-      .filter(Boolean)
-      .join("  "),
+function sayScores(grades: readonly Grade[], hasTier: boolean): void {
+  sayColumns(
+    ["submission", "score", ...(hasTier ? ["tier"] : []), "review"],
+    grades.map(({ submission, score, max, tier, review }) => [
+      submission,
+      `${score}/${max}`,
+      ...(hasTier ? [tier ?? ""] : []),
+      review.join("; "),
+    ]),
   );
 }

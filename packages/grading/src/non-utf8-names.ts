@@ -4,7 +4,7 @@ import { copyFileSync, lstatSync, mkdirSync, readdirSync } from "node:fs";
 import { join, sep } from "node:path";
 import { isClutter, Scratch } from "@battleship/programs";
 
-/** A name that is not UTF-8 gets its odd bytes spelled as in a URL. */
+/** In a name that is not UTF-8, each byte above 127 is written as in a URL, such as %82. */
 function nameOf(bytes: Buffer): string {
   if (isUtf8(bytes)) return bytes.toString();
   return bytes.toString("latin1").replaceAll(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16)}`);
@@ -16,13 +16,15 @@ export function entriesOf(folder: Buffer): { name: string; path: Buffer }[] {
     .filter(({ name }) => !isClutter(name));
 }
 
-function hasOddName(path: Buffer): boolean {
-  return !isUtf8(path) || (lstatSync(path).isDirectory() && entriesOf(path).some((entry) => hasOddName(entry.path)));
+function hasNonUtf8Name(path: Buffer): boolean {
+  return (
+    !isUtf8(path) || (lstatSync(path).isDirectory() && entriesOf(path).some((entry) => hasNonUtf8Name(entry.path)))
+  );
 }
 
-/** A copy in which every name can be opened. Nothing if the folder is like that already. */
-export function withPlainNames(folder: Buffer): Scratch | undefined {
-  if (!hasOddName(folder)) return undefined;
+/** Makes a copy of the folder in which every name is UTF-8. Returns undefined if the folder needs no such copy. */
+export function withUtf8Names(folder: Buffer): Scratch | undefined {
+  if (!hasNonUtf8Name(folder)) return undefined;
   const scratch = new Scratch();
   copy(folder, scratch.folder);
   return scratch;

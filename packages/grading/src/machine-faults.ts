@@ -1,9 +1,10 @@
-// Tells a fault of this machine from a fault of a student's program.
+// Recognises when this machine, and not the student's program, may be why a check failed. Much of this reads the
+// program's output, which the student controls, so it is only ever a reason for review and never earns points.
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { allListeners, sourcesIn } from "@battleship/programs";
 
-/** Any other missing module is likelier a file that was not handed in. */
+/** Well-known packages. Any other missing module is more likely a file that the student did not hand in. */
 const PYTHON_PACKAGES =
   "requests|urllib3|httpx|aiohttp|flask|bottle|django|fastapi|uvicorn|tornado|cherrypy|twisted|jinja2|numpy|pandas|bs4|tabulate|colorama|termcolor|_?tkinter|cgi";
 const PYTHON_2_MODULES = "\\w*HTTPServer|SocketServer|httplib|urllib2|urlparse";
@@ -31,19 +32,19 @@ const SIGNS: readonly (readonly [sign: RegExp, cause: string])[] = [
 ];
 
 export const PORT_TAKEN = /address already in use|EADDRINUSE|only one usage of each socket address/i;
-/** An idle machine starts Node in a twentieth of this. */
+/** An idle machine starts Node in about a twentieth of this time. */
 const SLOW_START_MS = 1000;
 
 /** The fault of the machine that a program's output shows, if it shows one. */
 export function machineFaultIn(output: string): string | undefined {
   for (const [sign, cause] of SIGNS) {
     const found = sign.exec(output);
-    if (found) return cause.replace("$1", found[1] ?? "");
+    if (found) return `its output suggests that ${cause.replace("$1", found[1] ?? "")}`;
   }
   return undefined;
 }
 
-/** The port that kept a program from starting. Only to be asked while no submission is running. */
+/** The fixed port that kept a program from starting. Ask only while no submission is running, since it may hold one. */
 export async function takenPort(folder: string, output: string): Promise<number | undefined> {
   if (!PORT_TAKEN.test(output)) return undefined;
   const numbers = new Set([...sourcesIn(folder).values()].flatMap((text) => text.match(/\b\d{4,5}\b/g) ?? []));
