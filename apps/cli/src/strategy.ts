@@ -10,7 +10,7 @@ import { ProgramStrategist } from "./strategies/program-strategist.ts";
 import { type Chooser, type Strategist, StrategyFault } from "./strategies/strategist.ts";
 
 const EXEC = "exec:";
-/** Enough for a JVM, or for `go run`, on a busy machine. */
+/** The extra time that a strategy's process gets for starting. It is enough for a JVM or `go run` on a busy machine. */
 const START_MS = 10_000;
 const OTHER_LANGUAGE = /\.(py|java|jar|class|c|cc|cpp|cs|go|rs|rb|pl|php|lua|sh|exe)$/i;
 
@@ -19,7 +19,7 @@ export interface StrategyOptions {
   readonly moveTimeout: number;
 }
 
-/** A built-in name, a module's path or `exec:COMMAND`. Nothing is started before its first game. */
+/** `name` is a built-in strategy, a module's path or `exec:COMMAND`. No process is started before the first game. */
 export function openStrategy(
   name: string,
   { moveTimeout }: StrategyOptions,
@@ -35,7 +35,7 @@ export function openStrategy(
   return moduleStrategist(name, hosting);
 }
 
-/** A name for others to see. A command's arguments may be private, so of those it gives at most a file's name. */
+/** The name that other players see. A command's arguments may be private, so only the name of its script is used. */
 export function publicNameOf(name: string): string {
   if (!name.startsWith(EXEC)) return basename(name);
   const words = name.slice(EXEC.length).match(/[^\s"']+/g) ?? [];
@@ -51,7 +51,7 @@ export interface Attempt extends Played {
   readonly fault?: string | undefined;
 }
 
-/** As `playMatch`, but a fault of the strategy costs this match and no more. */
+/** Like `playMatch`, but if the strategy fails, the player resigns this match and the command can go on to the next. */
 export async function playOrResign(session: Session, playing: Playing): Promise<Attempt> {
   let fault: string | undefined;
   const takeTurn = (target: Board): Promise<unknown> =>
@@ -78,7 +78,7 @@ export function playByStrategy(
   let isOver = false;
   async function takeTurn(target: Board): Promise<void> {
     if (paceMs > 0) await sleep(paceMs);
-    // The strategy may be in its next game by now.
+    // If the match ended during the pause, the strategy may already be playing its next game.
     if (isOver) return;
     const cell = await choose(target, random);
     if (!isOver) await session.fire(cell);

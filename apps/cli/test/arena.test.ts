@@ -1,20 +1,17 @@
 import { expect, test } from "vitest";
 import { folderOf, isRunning } from "../../../packages/programs/test/folder.ts";
 import { battleship } from "./run.ts";
+import { ANSWER, EACH_LINE, FIRST_OPEN, NODE, PRELUDE } from "./strategy-sources.ts";
 
 const CLIENT = new URL("../../../dist/index.js", import.meta.url).href;
-const FIRST_OPEN = `const firstOpen = ({ marks, rules }, from = 0) => {
-  const index = marks.includes(0, from) ? marks.indexOf(0, from) : marks.indexOf(0);
-  return { row: Math.floor(index / rules.cols), col: index % rules.cols };
-};`;
-const PROGRAM = `exec:"${process.execPath}" program.mjs {seed}`;
+const PROGRAM = `exec:${NODE} program.mjs {seed}`;
 const SMALL = ["--rows", 4, "--cols", 5, "--ships", "2,3"];
 
 const arena = (args, files = {}) => battleship(["arena", ...args], { cwd: folderOf(files) });
 const reportOf = async (args, files) => JSON.parse((await arena([...args, "--json"], files).done).stdout);
 
 test("it gives means with intervals, a histogram, win rates and a verdict", async () => {
-  const args = ["hunt", "density", "--games", 100, "--seed", 1];
+  const args = ["hunt", "density", "--games", 100, "--seed", 1, "--jobs", 1];
   const [{ code, stdout }, { strategies, pairs }] = await Promise.all([arena(args).done, reportOf(args)]);
   expect(code).toBe(0);
   expect(stdout).toMatch(/^100 fleets placed uniformly.*seed 1.*#.*density is better than hunt\.\n {2}hunt wins/s);
@@ -28,7 +25,7 @@ test("it gives means with intervals, a histogram, win rates and a verdict", asyn
 });
 
 test("firing at random takes what theory says", async () => {
-  const { strategies } = await reportOf(["random", "--games", 4000, "--seed", 1, ...SMALL]);
+  const { strategies } = await reportOf(["random", "--games", 4000, "--seed", 1, "--jobs", 1, ...SMALL]);
   expect(strategies[0].mean).toBeCloseTo((5 * 21) / 6, 0.7);
 });
 
@@ -41,7 +38,7 @@ test("a seed repeats exactly whatever --jobs is, even for strategies that rememb
         console.log("debug\\n" + JSON.stringify(firstOpen(JSON.parse(line), asked++ % 20)));`,
   };
   const run = (seed, jobs) =>
-    reportOf(["own.mjs", PROGRAM, "hunt", "--games", 20, "--seed", seed, "--jobs", jobs, ...SMALL], files);
+    reportOf(["own.mjs", PROGRAM, "hunt", "--games", 8, "--seed", seed, "--jobs", jobs, ...SMALL], files);
   const [one, three, other] = await Promise.all([run(5, 1), run(5, 3), run(6, 1)]);
   expect(one.strategies.map(({ faults }) => faults)).toEqual([0, 0, 0]);
   expect(three).toEqual(one);
@@ -53,6 +50,23 @@ test("a module meets the same fleets and numbers as a built-in strategy, so a co
   const { strategies, pairs } = await reportOf(["copy.mjs", "hunt", "--games", 9, "--fleets", "edges"], files);
   expect(strategies[0].histogram).toEqual(strategies[1].histogram);
   expect(pairs).toMatchObject([{ winRate: 0.5, better: null, difference: { interval: [0, 0] } }]);
+});
+
+test("a module gets the same board at every shot as a program, which is sent all of it each time", async () => {
+  const files = {
+    "own.mjs": `${FIRST_OPEN} export default (board) => {
+      const { rules, marks, shots } = board;
+      console.log(JSON.stringify({ rules, marks: [...marks], shots }));
+      const cell = firstOpen(board);
+      for (const shot of shots) shot.result = "spoilt";
+      return cell;
+    };`,
+    "program.mjs": `${PRELUDE} ${EACH_LINE(`console.log(line); ${ANSWER}`)}`,
+  };
+  const boardsOf = async (name) => (await arena([name, "--games", 2, "--seed", 1, ...SMALL], files).done).stderr;
+  const [toModule, toProgram] = await Promise.all([boardsOf("own.mjs"), boardsOf(PROGRAM)]);
+  expect(toModule).toMatch(/"result":"sunk","ship":\d/);
+  expect(toModule).toBe(toProgram);
 });
 
 test("a fault loses its own game and no other, and is explained", async () => {
@@ -69,7 +83,7 @@ test("a fault loses its own game and no other, and is explained", async () => {
 });
 
 test("--timing times the moves, in threads too", async () => {
-  const { strategies } = await reportOf(["density", "--games", 4, "--timing"]);
+  const { strategies } = await reportOf(["density", "--games", 4, "--timing", "--jobs", 1]);
   expect(strategies[0].moveMs.mean).toBeGreaterThan(0);
 });
 

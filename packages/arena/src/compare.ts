@@ -23,10 +23,13 @@ export interface Standing {
 export interface Duel {
   readonly a: string;
   readonly b: string;
-  /** Of `a`. Equal shots are half a win, since whoever moves first wins such a game, and each does so half the time. */
+  /**
+   * The share of games that `a` won. Equal shots count as half a win: whoever moves first wins such a game, and each
+   * moves first half the time.
+   */
   readonly winRate: number;
   readonly interval: Interval;
-  /** Null unless the whole interval is on one side of a half. */
+  /** The name of the better strategy, or null unless the whole interval is on one side of 50%. */
   readonly better: string | null;
   /** The mean of `a`'s shots less `b`'s, fleet by fleet. */
   readonly difference: { readonly mean: number; readonly interval: Interval };

@@ -12,7 +12,7 @@ import {
 export const FLEET_STYLES = ["uniform", "edges", "apart"] as const;
 export type FleetStyle = (typeof FLEET_STYLES)[number];
 
-/** For each cell, row after row, the ship that lies on it. A shot is then one look-up, which quick strategies need. */
+/** For each cell, row after row, the index of the ship on it. This makes a shot one look-up, for quick strategies. */
 export type Layout = (number | undefined)[];
 
 /** A person tries a few places for a ship, and starts the fleet again if none of them will do. */
@@ -30,7 +30,7 @@ export function layFleet(rules: Rules, style: FleetStyle, random: Random): Layou
     if (layout) return layout;
   }
   if (style !== "uniform") return undefined;
-  // Core can fill a board that is too crowded for drawing lots.
+  // The board is too crowded for random tries to succeed, but `randomFleet` can fill it.
   const packed = [...randomFleet(rules, random)];
   return layInTurn(rules, () => packed.shift());
 }
@@ -54,7 +54,7 @@ function findPlace(
 ): Placement | undefined {
   const isFree = (row: number, col: number): boolean =>
     !isOnBoard(rules, { row, col }) || laid[indexOfCell(rules, { row, col })] === undefined;
-  // A second try for one ship would make some fleets likelier than others.
+  // For uniform fleets, any overlap starts the whole fleet again. Retrying one ship would favour some fleets.
   for (let tries = style === "uniform" ? 1 : TRIES_A_SHIP; tries > 0; tries--) {
     const placement = drawPlace(rules, length, style === "edges", random);
     const fits = placementCells(placement, length).every(({ row, col }) =>

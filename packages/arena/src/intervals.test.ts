@@ -1,12 +1,12 @@
 import { seededRandom } from "@battleship/core";
 import { expect, test } from "vitest";
-import { estimateMean, estimateWinRate, studentReach } from "./intervals.ts";
+import { estimateMean, estimateWinRate, studentCritical } from "./intervals.ts";
 
 const covers = ({ interval: [low, high] }, truth) => low <= truth && truth <= high;
 
-test("Student's reach is that of the printed tables", () => {
-  const reaches = [1, 2, 3, 4, 9, 30, 100_000].map((freedom) => studentReach(freedom).toFixed(3));
-  expect(reaches).toEqual(["12.706", "4.303", "3.182", "2.776", "2.262", "2.042", "1.960"]);
+test("Student's critical values are those of the printed tables", () => {
+  const values = [1, 2, 3, 4, 9, 30, 100_000].map((freedom) => studentCritical(freedom).toFixed(3));
+  expect(values).toEqual(["12.706", "4.303", "3.182", "2.776", "2.262", "2.042", "1.960"]);
 });
 
 test("with no ties the interval is Wilson's", () => {

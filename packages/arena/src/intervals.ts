@@ -7,8 +7,8 @@ export interface Estimate {
 }
 
 const LEVEL = 0.95;
-/** That share of a normal distribution lies within this many standard deviations. */
-const NORMAL_REACH = 1.959963984540054;
+/** 95% of a normal distribution lies within this many standard deviations of its mean. */
+const NORMAL_CRITICAL = 1.959963984540054;
 
 /** The mean, with Student's interval. `bounds` are the least and most that a value can be. */
 export function estimateMean(values: readonly number[], [least, most]: Interval): Estimate {
@@ -16,8 +16,8 @@ export function estimateMean(values: readonly number[], [least, most]: Interval)
   const mean = values.reduce((sum, value) => sum + value, 0) / count;
   if (count < 2) return { value: mean, interval: [least, most] };
   const variance = values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / (count - 1);
-  const reach = studentReach(count - 1) * Math.sqrt(variance / count);
-  return { value: mean, interval: [Math.max(least, mean - reach), Math.min(most, mean + reach)] };
+  const margin = studentCritical(count - 1) * Math.sqrt(variance / count);
+  return { value: mean, interval: [Math.max(least, mean - margin), Math.min(most, mean + margin)] };
 }
 
 /**
@@ -33,7 +33,7 @@ export function estimateWinRate(wins: number, losses: number, ties: number): Est
     const linear = lead * (2 * games - wins + losses) - wins - losses;
     const lossChance = (Math.sqrt(linear ** 2 + 8 * games * losses * lead * (1 - lead)) - linear) / (4 * games);
     const variance = games * (2 * lossChance + lead * (1 - lead));
-    return (wins - losses - games * lead) ** 2 > NORMAL_REACH ** 2 * variance;
+    return (wins - losses - games * lead) ** 2 > NORMAL_CRITICAL ** 2 * variance;
   }
 
   const seen = (wins - losses) / games;
@@ -45,7 +45,7 @@ export function estimateWinRate(wins: number, losses: number, ties: number): Est
 }
 
 /** How many standard errors hold 95% of Student's distribution. */
-export function studentReach(freedom: number): number {
+export function studentCritical(freedom: number): number {
   return Math.sqrt(freedom) * Math.tan(boundary(0, Math.PI / 2, (angle) => studentShare(freedom, angle) > LEVEL));
 }
 
@@ -61,7 +61,7 @@ function studentShare(freedom: number, angle: number): number {
   return isOdd ? (angle + Math.sin(angle) * sum) / (Math.PI / 2) : Math.sin(angle) * sum;
 }
 
-/** Finds by halving where `isBeyond` turns true, on the way from `near` to `far`. */
+/** Finds by bisection the point between `near` and `far` at which `isBeyond` turns true. */
 function boundary(near: number, far: number, isBeyond: (point: number) => boolean): number {
   let [inside, outside] = [near, far];
   for (let step = 0; step < 50; step++) {

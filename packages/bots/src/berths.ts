@@ -8,7 +8,7 @@ export interface Berth extends Line {
   readonly appeal: number;
 }
 
-/** The ships of one length, and the berths left to one that has not been hit. */
+/** The fleet's ships of one length, and the berths where one of them can lie if it has not been hit yet. */
 export interface Kind {
   readonly length: number;
   readonly ships: number;
@@ -37,7 +37,7 @@ export function surveyBerths({ rules, marks }: Board): Survey {
   const lanes = lanesOf(rules, marks);
   const struck: StruckBerth[] = [];
   const lengths = [...new Set(rules.ships)];
-  // All the tables share one allocation, since each costs time.
+  // All the tables are views of one array, since allocating a typed array is slow.
   const tables = new Float64Array(3 * lengths.length * marks.length);
   const table = (number: number): Float64Array => tables.subarray(number * marks.length, (number + 1) * marks.length);
   const kinds = lengths.map((length, kind): Kind => {
@@ -71,7 +71,10 @@ export function surveyBerths({ rules, marks }: Board): Survey {
   return { kinds, struck };
 }
 
-/** Keeps the berths that would have given the reported sinks: one, on the last of their cells to be hit. */
+/**
+ * Keeps the berths that fit the reported sinks. A berth whose cells are all hit must have exactly one sink, on the last
+ * of them to be hit. Any other berth must have none.
+ */
 export function agreeingWithSinks({ rules, shots }: Board, berths: readonly StruckBerth[]): StruckBerth[] {
   const turns = new Int32Array(rules.rows * rules.cols).fill(-1);
   for (const [turn, shot] of shots.entries()) turns[indexOfCell(rules, shot)] = turn;

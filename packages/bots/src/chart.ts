@@ -1,9 +1,11 @@
 import { type Board, indexOfCell, MARK, type Shot, type Size } from "@battleship/core";
 import type { Line } from "./lines.ts";
 
-/** A board with the sunk ships taken off it. */
+/** A board with the sunk ships taken off it, for the quick strategies. */
 export interface Chart extends Size {
-  /** As on the board, but no wreck shows as a hit, so every hit belongs to a ship afloat. */
+  /**
+   * Like the board's marks, but sunk ships are not shown as hits, so every hit here belongs to a ship that is afloat.
+   */
   readonly marks: Uint8Array;
   /** The lengths of the ships afloat, longest first. */
   readonly afloat: number[];
@@ -32,12 +34,13 @@ function clearWreck(chart: Chart, shot: Shot, named: number | undefined): void {
   // A sinking shot is usually at one end of its ship.
   const first = Math.max(start, index - (length - 1) * step);
   for (let part = 0; part < length; part++) chart.marks[first + part * step] = MARK.miss;
-  // Without a name, the far end may be part of a neighbour, so ships may still be laid over it.
+  // If the ship was not named, our guess may be too long and its far end may belong to a neighbour. So that cell stays
+  // available to other ships.
   const farEnd = first === index ? first + (length - 1) * step : first;
   if (named === undefined && farEnd !== index) chart.marks[farEnd] = MARK.open;
 }
 
-/** The unbroken line of hits through a cell that is number `place` of the `side` in its row or column. */
+/** The unbroken line of hits through a cell. The cell is at position `place` in a row or column of `side` cells. */
 function hitsThrough({ marks }: Chart, index: number, step: number, place: number, side: number): Line {
   let before = 0;
   let after = 0;

@@ -18,7 +18,10 @@ export function density(board: Board, random: Random): Cell {
   return bestOpenCell(board, jointScores(board) ?? estimateScores(chartOf(board)), random);
 }
 
-/** Gives nothing for a board that is too large, too tangled or impossible. */
+/**
+ * Scores the cells by placing all the ships together. Returns undefined if the board is too large, if its hits have too
+ * many explanations, or if they have none.
+ */
 function jointScores(board: Board): Float64Array | undefined {
   const cells = board.marks.length;
   if (cells > MOST_CELLS || cells * fleetCells(board.rules) > SURVEY_BUDGET) return undefined;
@@ -28,12 +31,13 @@ function jointScores(board: Board): Float64Array | undefined {
     posteriorOf(board, kinds, agreeingWithSinks(board, struck), EDGE_ODDS) ??
     posteriorOf(board, kinds, struck, EDGE_ODDS);
   if (!posterior) return undefined;
-  // A sure hit must be fired some time, and what it tells is of most use at once.
+  // A certain hit has to be fired at some time, and firing it now gives its information soonest.
   if (posterior.struck.some((chance, index) => chance > SURE && board.marks[index] === MARK.open))
     return posterior.struck;
 
   const scores = searchScores(board.rules, kinds, posterior);
-  // A miss beside a hit also searches. The root makes that count for more than its small chance of a find.
+  // Even a miss beside a hit helps the search for other ships. Dividing by the root of the best score scales the search
+  // up, so that it counts for more than its small chance of a hit.
   const scale = Math.sqrt(scores.reduce((best, score) => Math.max(best, score), 0)) || 1;
   return scores.map((score, index) => score / scale + (posterior.struck[index] ?? 0));
 }

@@ -19,7 +19,7 @@ export function estimateScores(chart: Chart): Float64Array {
   const scores = new Float64Array(marks.length);
   for (const lane of lanes) {
     const { start, step, length } = lane;
-    // Covers sum to at most one a ship, so one more hit in line outweighs them.
+    // `cover` is at most 1 for each ship afloat, so with this weight one more hit in line always outweighs it.
     const pull = upTo[length] ? afloat.length : LAST_RESORT;
     let cover = 0;
     for (let place = 0; place < length; place++) {
@@ -34,7 +34,7 @@ export function estimateScores(chart: Chart): Float64Array {
   return scores;
 }
 
-/** For each length, the summed chance of one given placement over all ships of at most that length. */
+/** For each length n, the sum over all ships no longer than n of the chance that the ship lies in one given place. */
 function weightsUpTo({ rows, cols, afloat }: Chart, lanes: readonly Line[]): Float64Array {
   const side = Math.max(rows, cols);
   const lanesOfLength = new Float64Array(side + 1);

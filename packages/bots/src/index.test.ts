@@ -1,42 +1,18 @@
 import {
   type Board,
   type Cell,
-  CLASSIC,
   cellAtIndex,
-  checkFleet,
   checkTarget,
-  type Fleet,
   makeBoard,
-  type Outcome,
   type Rules,
   randomFleet,
-  recordShot,
   type Shot,
   seededRandom,
-  shipCells,
-  strike,
 } from "@battleship/core";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { isStrategyName, STRATEGIES, STRATEGY_NAMES, type Strategy } from "./index.ts";
-
-const REPORTS = {
-  named: (outcome: Outcome): Outcome => outcome,
-  unnamed: ({ result }: Outcome): Outcome => ({ result }),
-  silent: ({ result }: Outcome): Outcome => ({ result: result === "miss" ? "miss" : "hit" }),
-};
-
-function shotsToSink(strategy: Strategy, rules: Rules, fleet: Fleet, report: (outcome: Outcome) => Outcome): number {
-  const board = makeBoard(rules);
-  const random = seededRandom(1);
-  while (board.hitsLeft > 0) {
-    const cell = strategy(board, random);
-    const refusal = checkTarget(board, cell);
-    if (refusal) throw new Error(refusal.message);
-    recordShot(board, { ...cell, ...report(strike(board, fleet, cell)) });
-  }
-  return board.shots.length;
-}
+import { REPORTS, shotsToSink } from "../test/play.ts";
+import { isStrategyName, STRATEGIES, STRATEGY_NAMES } from "./index.ts";
 
 /** Any shots with any results, so most of these boards have no fleet that explains them. */
 const anyBoard: fc.Arbitrary<Board> = fc
@@ -123,38 +99,4 @@ describe.each([
   ])("%s", (_, ships, shots, expected) => {
     expect(STRATEGIES[name](makeBoard({ rows: side, cols: side, ships }, shots), seededRandom(1))).toEqual(expected);
   });
-});
-
-// Each bound is the long-run mean and about three standard errors of 200 games.
-test.each([
-  ["hunt", "named", 53.5],
-  ["density", "named", 46],
-  ["density", "unnamed", 46.5],
-  ["density", "silent", 49.5],
-] as const)("%s with %s sinks averages under %d shots", (name, report, bound) => {
-  const random = seededRandom(3);
-  const fleets = Array.from({ length: 200 }, () => randomFleet(CLASSIC, random));
-  const shots = fleets.reduce((sum, fleet) => sum + shotsToSink(STRATEGIES[name], CLASSIC, fleet, REPORTS[report]), 0);
-  expect(shots / fleets.length).toBeLessThan(bound);
-});
-
-// With no thought for edge players, these took 50 and 48 shots.
-test.each([
-  ["lie along", "every", 41],
-  ["touch", "some", 46],
-] as const)("density is not slowed by ships that all %s an edge", (_, parts, bound) => {
-  const random = seededRandom(3);
-  const isOnEdge = ({ row, col }: Cell) => row % 9 === 0 || col % 9 === 0;
-  function edgeFleet(): Fleet {
-    const fleet = CLASSIC.ships.map((length) => {
-      const alone = { ...CLASSIC, ships: [length] };
-      for (;;) {
-        const drawn = randomFleet(alone, random);
-        if (shipCells(alone, drawn, 0)[parts](isOnEdge)) return drawn[0];
-      }
-    });
-    return checkFleet(CLASSIC, fleet) ? edgeFleet() : fleet;
-  }
-  const games = Array.from({ length: 200 }, () => shotsToSink(STRATEGIES.density, CLASSIC, edgeFleet(), REPORTS.named));
-  expect(games.reduce((sum, shots) => sum + shots) / games.length).toBeLessThan(bound);
 });

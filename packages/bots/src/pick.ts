@@ -3,7 +3,7 @@ import { type Board, type Cell, cellAtIndex, MARK, type Random, randomBelow } fr
 /** Scores this close are a tie: they differ only by the order in which they were summed. */
 const TIE = 1 - 1e-9;
 
-/** The open cell with the highest score, by lot among equals. A full board gives its first cell. */
+/** The open cell with the highest score, chosen at random among equals. A full board gives its first cell. */
 export function bestOpenCell({ rules, marks }: Board, scores: Float64Array, random: Random): Cell {
   let best = 0;
   let ties: number[] = [];

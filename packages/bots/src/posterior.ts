@@ -2,7 +2,7 @@ import { type Board, indexOfCell } from "@battleship/core";
 import type { Kind, StruckBerth } from "./berths.ts";
 import { addAlong, sumAlong } from "./lines.ts";
 
-/** In cells and berths visited. It keeps a tangle of hits from holding up the caller. */
+/** The most cells and berths to visit for one shot, so that a large cluster of hits cannot hold up the caller. */
 const WORK_BUDGET = 30_000;
 
 export interface Posterior {

@@ -8,8 +8,10 @@ const URGENCY = 1.5;
 /** For each ship not yet found, how much less a berth counts for lying where many others do. */
 const CROWDING = 0.15;
 
-/** How firmly the search keeps to one set of diagonals: very for a length of 2, hardly above 4. */
-function loyalty(length: number): number {
+/**
+ * How firmly the search keeps to one set of diagonals: very firmly for a ship of length 2, and hardly at all above 4.
+ */
+function diagonalBias(length: number): number {
   return (4 / length) ** 3;
 }
 
@@ -63,8 +65,9 @@ function spreadOut(kind: Kind, crowding: number, edgeChance: number): Float64Arr
 }
 
 /**
- * Every n-th diagonal meets each berth of length n exactly once, so a search that keeps to one such set
- * wastes nothing. The best set has its cover in the fewest cells; this scales down the cells of the others.
+ * A set of every n-th diagonal meets each berth of length n exactly once, so a search that keeps to one set wastes no
+ * shots. The best set is the one whose cover is concentrated in the fewest cells. This lowers the chances of the cells
+ * in the other sets.
  */
 function favourDiagonals({ rows, cols }: Size, { length, cover }: Kind, chances: Float64Array): void {
   const rising = (row: number, col: number): number => (row + col) % length;
@@ -78,7 +81,7 @@ function favourDiagonals({ rows, cols }: Size, { length, cover }: Kind, chances:
     }
   }
   const best = Math.max(...merits);
-  const favours = merits.map((merit) => (merit / best) ** loyalty(length));
+  const favours = merits.map((merit) => (merit / best) ** diagonalBias(length));
   for (let row = 0; row < rows; row++) {
     for (let col = 0; col < cols; col++) {
       const favour = Math.max(favours[rising(row, col)] ?? 0, favours[falling(row, col)] ?? 0);

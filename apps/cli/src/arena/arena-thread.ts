@@ -5,7 +5,7 @@ import { isStrategyName, STRATEGIES } from "@battleship/bots";
 import { accept, type Result } from "@battleship/core";
 import { type Batch, type GamesPlayed, recordMove } from "./batch.ts";
 
-/** A message costs more than a quick game, so games are reported together, this often. */
+/** Sending a message costs more than playing a quick game, so finished games are collected and sent this often. */
 const REPORT_MS = 200;
 
 const report = (news: Result<GamesPlayed>): void => parentPort?.postMessage(news);

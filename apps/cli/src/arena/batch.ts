@@ -11,7 +11,10 @@ export interface Batch {
   readonly timing: RecordableHistogram | undefined;
 }
 
-/** The shots of consecutive games, from number `first`. `fault` is why the one game of such news was not finished. */
+/**
+ * How many shots each game took, starting with game number `first`. A game that the strategy failed to finish is
+ * reported on its own, with the reason in `fault`.
+ */
 export interface GamesPlayed {
   readonly first: number;
   readonly shots: readonly number[];

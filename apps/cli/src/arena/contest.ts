@@ -2,12 +2,12 @@ import { createHistogram, type RecordableHistogram } from "node:perf_hooks";
 import type { Setup } from "@battleship/arena";
 import { isStrategyName } from "@battleship/bots";
 import { interrupted } from "../exit.ts";
+import { showProgress } from "../progress.ts";
 import type { StrategyOptions } from "../strategy.ts";
 import type { Batch, GamesPlayed } from "./batch.ts";
-import { Job } from "./job.ts";
-import { showProgress } from "./progress.ts";
+import { BatchRunner } from "./batch-runner.ts";
 
-/** A strategy that fails in every game would otherwise fill the screen. */
+/** Only this many faults of a strategy are printed, or one that fails in every game would fill the screen. */
 const FAULTS_TOLD = 3;
 /** Built-in strategies remember nothing and start at no cost, so their games are split only to keep all jobs busy. */
 const BATCHES_A_JOB = 16;
@@ -20,7 +20,7 @@ export interface ContestOptions extends StrategyOptions {
 
 export interface Contender {
   readonly name: string;
-  /** By the number of the game. One that was not played has 0. */
+  /** The shots that it took in each game, indexed by the game's number. A game that was not played has 0. */
   readonly shots: Uint16Array;
   readonly timing: RecordableHistogram | undefined;
   faults: number;
@@ -46,8 +46,8 @@ export async function holdContest(
   const batches = contenders
     .flatMap((contender) => batchesOf(contender, setup, options).map((batch) => ({ contender, batch })))
     .sort((a, b) => a.batch.first - b.batch.first);
-  const jobs = batches.slice(0, options.jobs).map(() => new Job(options));
-  const progress = showProgress(names.length * options.games);
+  const runners = batches.slice(0, options.jobs).map(() => new BatchRunner(options));
+  const progress = showProgress(names.length * options.games, "games played");
   let isOver = false;
 
   function record(contender: Contender, { first, shots, fault }: GamesPlayed): void {
@@ -58,9 +58,9 @@ export async function holdContest(
     if (first < (contender.firstFault?.game ?? options.games)) contender.firstFault = { game: first, why: fault };
   }
 
-  async function work(job: Job): Promise<void> {
+  async function work(runner: BatchRunner): Promise<void> {
     for (let next = batches.shift(); next; next = batches.shift()) {
-      for await (const played of job.play(next.batch)) {
+      for await (const played of runner.play(next.batch)) {
         // Stopping a strategy cuts its game short, which is no fault of its own.
         if (isOver) return;
         record(next.contender, played);
@@ -69,18 +69,19 @@ export async function holdContest(
   }
 
   try {
-    await Promise.race([interrupted(), Promise.all(jobs.map(work))]);
+    await Promise.race([interrupted(), Promise.all(runners.map(work))]);
     return contenders;
   } finally {
     isOver = true;
-    for (const job of jobs) job.close();
+    for (const runner of runners) runner.close();
     progress.close();
   }
 }
 
 function batchesOf({ name, timing }: Contender, setup: Setup, { games, jobs }: ContestOptions): Batch[] {
-  // A user's strategy may remember its batch, whose size must therefore not depend on --jobs. The root gives long runs
-  // both many batches to share out, and many games for each start of a process.
+  // Each batch of a user's strategy gets a new process, and the strategy may remember that batch's earlier games. So
+  // the size must not depend on --jobs, or the results would too. A square root gives a long run many batches to share
+  // among the cores, and also many games for each start of a process.
   const size = Math.ceil(isStrategyName(name) ? games / (BATCHES_A_JOB * jobs) : 2 * Math.sqrt(games));
   return Array.from({ length: Math.ceil(games / size) }, (_, index) => ({
     strategy: name,

@@ -1,4 +1,5 @@
 import type { Comparison, Duel, FleetStyle, Interval, Setup, Standing } from "@battleship/arena";
+import { alignColumns } from "../terminal/columns.ts";
 
 const MOST_BINS = 16;
 const BAR_WIDTH = 16;
@@ -37,15 +38,15 @@ const asRange = (interval: Interval, form: (value: number) => string): string =>
 
 function describeStandings(strategies: readonly ArenaStanding[]): string[] {
   const isTimed = strategies.some(({ moveMs }) => moveMs);
-  return alignColumns([
+  return alignColumns(
     ["strategy", "mean shots", "95% interval", ...(isTimed ? ["ms a move", "99.9th percentile"] : [])],
-    ...strategies.map(({ name, mean, interval, moveMs }) => [
+    strategies.map(({ name, mean, interval, moveMs }) => [
       name,
       asShots(mean),
       asRange(interval, asShots),
       ...(moveMs ? [moveMs.mean, moveMs.p999].map((ms) => ms.toFixed(3)) : []),
     ]),
-  ]);
+  );
 }
 
 /** All strategies share their bins and their scale, so that the shapes can be compared by eye. */
@@ -65,13 +66,13 @@ function drawHistograms(strategies: readonly Standing[], games: number): string[
 
   return Array.from({ length: Math.ceil(strategies.length / SIDE_BY_SIDE) }, (_, group) => {
     const shown = strategies.slice(group * SIDE_BY_SIDE, (group + 1) * SIDE_BY_SIDE);
-    return alignColumns([
+    return alignColumns(
       ["shots", ...shown.map(({ name }) => name)],
-      ...starts.map((start) => [
+      starts.map((start) => [
         [...new Set([start, Math.min(most, start + width - 1)])].join("-"),
         ...shown.map((standing) => drawBar(countIn(standing, start))),
       ]),
-    ]);
+    );
   });
 }
 
@@ -95,14 +96,4 @@ function describeDuel({ a, b, winRate, interval, better, difference }: Duel): st
     verdict,
     `  ${a} wins ${asPercent(winRate)} (${asRange(interval, asPercent)}), and takes ${margin} (${range}).`,
   ];
-}
-
-function alignColumns(rows: readonly (readonly string[])[]): string[] {
-  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
-  return rows.map((row) =>
-    row
-      .map((text, column) => text.padEnd(widths[column] ?? 0))
-      .join("  ")
-      .trimEnd(),
-  );
 }

@@ -22,12 +22,13 @@ export async function runArena(names: readonly string[], options: ArenaOptions):
   const { games, fleets, jobs = availableParallelism(), seed = drawSeed(), unnamed = false } = options;
   if (games > MOST_GAMES) throw new Refused(`--games must be at most ${MOST_GAMES}`);
   const setup: Setup = { seed, rules: orRefuse(roomRules(options)), fleets, unnamed };
-  // What is plainly wrong is refused before any strategy has started.
+  // Rules that no fleet fits and mistyped strategies are refused here, before any process has started.
   orRefuse(dealGame(setup, 0));
   for (const name of names) openStrategy(name, options);
 
   const contenders = await holdContest(names, setup, { ...options, jobs });
-  // Games beyond the first gap are left out: those that were finished there would be the quick ones.
+  // After Ctrl-C, only the games before the first unfinished one count. The later games that did finish are likely to
+  // be the short ones, and would bias the mean.
   const played = Math.min(...contenders.map(({ shots }) => (shots.includes(0) ? shots.indexOf(0) : games)));
   if (played < games) warn(`stopped when every strategy had played ${played} of the ${games} games`);
   if (played === 0) return;

@@ -6,10 +6,10 @@ import { excerpt } from "./strategist.ts";
 
 /** Text that runs on for longer than this without a line break is shown as it is, and not kept. */
 const LONGEST_LINE = 1024 * 1024;
-/** Answers that come before their questions wait for them. No game needs more than this many. */
+/** A program may print answers before it is asked, and they are queued. No game needs more than this many. */
 const MOST_WAITING = 20_000;
 const KEPT_CHARACTERS = 2000;
-/** A child that outlives the strategy can hold its pipes open for ever. */
+/** How long to wait for the last output after an exit. A child of the strategy could hold the pipes open for ever. */
 const DRAIN_MS = 200;
 
 /** Splits a line of standard output into an answer, if it has one, and the text that is only to be shown. */
@@ -35,7 +35,7 @@ export class Conversation<Answer> {
     this.#output = output;
     this.#tree = startTree(command);
     const { child } = this.#tree;
-    // A process that has ended takes no input, and its ending is told by `hear`.
+    // Writing to a process that has ended fails. That error is ignored, since `hear` reports the ending.
     child.stdin?.on("error", () => {});
     const drained = Promise.all([
       readAll(child.stdout, (text) => this.#read(text)),
@@ -53,7 +53,7 @@ export class Conversation<Answer> {
       });
   }
 
-  /** Whether a question may get an answer: the process runs, and is not still busy with an earlier one. */
+  /** Whether it can be asked a question: the process is running, and is not still busy with an earlier one. */
   get isReady(): boolean {
     return !this.#hasEnded && !this.#wake;
   }
@@ -125,7 +125,7 @@ async function readAll(stream: Readable | null, onText: (text: string) => void):
   if (stream) await once(stream.setEncoding("utf8").on("data", onText), "close").catch(() => {});
 }
 
-/** Why no answer came, in words that follow "the strategy". */
+/** Why no answer came, worded to continue "the strategy …". */
 export function describeSilence(heard: "late" | "ended", { status }: Conversation<unknown>, ms: number): string {
   if (heard === "late") return `gave no answer within ${ms / 1000} s (see --move-timeout)`;
   return `ended without an answer, ${typeof status === "number" ? "with exit status" : "by"} ${status}`;

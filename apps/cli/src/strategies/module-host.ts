@@ -2,7 +2,7 @@
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
-import { type Board, makeBoard, messageOf, type Random, seededRandom } from "@battleship/core";
+import { type Board, makeBoard, messageOf, type Random, recordShot, seededRandom } from "@battleship/core";
 import { type ModuleQuestion, type ModuleReply, REPLY_MARK } from "./module-protocol.ts";
 
 type Choose = (board: Board, random: Random) => unknown;
@@ -10,11 +10,12 @@ type Choose = (board: Board, random: Random) => unknown;
 const write = process.stdout.write.bind(process.stdout);
 const reply = (message: ModuleReply): boolean => write(`${REPLY_MARK}${JSON.stringify(message)}\n`);
 
-// Authors reach for Math.random out of habit, so it follows the seed too. A module may keep a reference to it.
-let habitual = seededRandom(~Number(process.argv[3]));
-Math.random = () => habitual();
+// Many authors call Math.random out of habit, so it is seeded too. It is replaced only once, since a module may keep a
+// reference to it.
+let seededMathRandom = seededRandom(~Number(process.argv[3]));
+Math.random = () => seededMathRandom();
 
-function describe(error: unknown): string {
+function describeError(error: unknown): string {
   const place = error instanceof Error ? error.stack?.match(/^\s+(at (?!.*node:).*)/m)?.[1] : undefined;
   return `${messageOf(error)}${place && !place.includes(import.meta.url) ? `, ${place}` : ""}`;
 }
@@ -25,7 +26,7 @@ async function load(path: string): Promise<Choose | string> {
     if (typeof choose === "function") return choose;
     return "must have a default export: a function (board, random) that gives { row, col }";
   } catch (error) {
-    return `cannot be loaded: ${describe(error)}`;
+    return `cannot be loaded: ${describeError(error)}`;
   }
 }
 
@@ -36,27 +37,46 @@ async function ask(choose: Choose, board: Board, random: Random): Promise<Module
     if (Number.isInteger(row) && Number.isInteger(col)) return { cell: { row, col } };
     return { written: inspect(answer, { breakLength: Number.POSITIVE_INFINITY }) };
   } catch (error) {
-    return { fault: `threw: ${describe(error)}` };
+    return { fault: `threw: ${describeError(error)}` };
   }
+}
+
+interface Game {
+  /** The true board, which the module never sees and so cannot spoil. */
+  readonly record: Board;
+  /** The module gets this same object and `random` throughout a game, since it may use them as keys for its own state. */
+  readonly copy: Board;
+  readonly random: Random;
+}
+
+function freshCopy({ record: { rules, marks, shots, hitsLeft }, copy }: Game): Board {
+  return Object.assign(copy, {
+    rules: { ...rules, ships: [...rules.ships] },
+    marks: marks.slice(),
+    shots: shots.map((shot) => ({ ...shot })),
+    hitsLeft,
+  });
 }
 
 async function serve(choose: Choose): Promise<void> {
-  // A game keeps one board object and one `random`, since a module may tell its games apart by them.
-  let game: { board: Board; random: Random } | undefined;
+  let game: Game | undefined;
   for await (const line of createInterface({ input: process.stdin })) {
-    const { seed, rules, shots }: ModuleQuestion = JSON.parse(line);
-    const board = makeBoard(rules, shots);
-    if (seed !== undefined) {
-      game = { board, random: seededRandom(seed) };
-      habitual = seededRandom(~seed);
+    const { newGame, newShots }: ModuleQuestion = JSON.parse(line);
+    if (newGame) {
+      const { rules, seed } = newGame;
+      game = { record: makeBoard(rules), copy: makeBoard(rules), random: seededRandom(seed) };
+      seededMathRandom = seededRandom(~seed);
     }
-    if (game) reply(await ask(choose, Object.assign(game.board, board), game.random));
+    if (!game) continue;
+    for (const shot of newShots) recordShot(game.record, shot);
+    reply(await ask(choose, freshCopy(game), game.random));
   }
 }
 
-// Without this, Node would exit in silence while a module's top-level await never settles.
-const staying = setInterval(() => {}, 60_000);
+// If a module's top-level await never settles, Node would exit with no message. This timer keeps the process alive, so
+// that the user is told of a timeout.
+const keepAlive = setInterval(() => {}, 60_000);
 const loaded = await load(process.argv[2] ?? "");
 reply(typeof loaded === "string" ? { fault: loaded } : {});
 if (typeof loaded !== "string") await serve(loaded);
-clearInterval(staying);
+clearInterval(keepAlive);

@@ -3,18 +3,19 @@ import { fileURLToPath } from "node:url";
 import { quote } from "@battleship/programs";
 import { Refused } from "../exit.ts";
 import { Conversation, describeSilence, type LineReader } from "./conversation.ts";
-import { type ModuleReply, REPLY_MARK } from "./module-protocol.ts";
+import { type ModuleQuestion, type ModuleReply, REPLY_MARK } from "./module-protocol.ts";
 import {
   type Chooser,
   excerpt,
   type Hosting,
   openCellOf,
-  questionOf,
+  plainRules,
+  plainShot,
   type Strategist,
   StrategyFault,
 } from "./strategist.ts";
 
-/** The build puts it beside the commands. */
+/** The build writes this file to the same folder as the commands. */
 const HOST = fileURLToPath(new URL("module-host.js", import.meta.url));
 
 const readLine: LineReader<ModuleReply> = (line) => {
@@ -49,11 +50,15 @@ export function moduleStrategist(path: string, { moveMs, startMs, output }: Host
 
   async function newGame(seed: number): Promise<Chooser> {
     const host = running?.isReady ? running : await start(seed);
-    let opening: { seed?: number } = { seed };
+    let shotsTold: number | undefined;
     return async (board) => {
       try {
-        host.tell({ ...opening, ...questionOf(board), marks: undefined });
-        opening = {};
+        const question: ModuleQuestion = {
+          newGame: shotsTold === undefined ? { seed, rules: plainRules(board.rules) } : undefined,
+          newShots: board.shots.slice(shotsTold).map(plainShot),
+        };
+        shotsTold = board.shots.length;
+        host.tell(question);
         const heard = await host.hear(moveMs);
         if (typeof heard === "string") throw new StrategyFault(describeSilence(heard, host, moveMs));
         const { fault, cell, written = JSON.stringify(cell) } = heard.answer;

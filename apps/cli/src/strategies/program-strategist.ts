@@ -3,11 +3,19 @@ import { within } from "@battleship/programs";
 import { Refused } from "../exit.ts";
 import { warn } from "../terminal/text.ts";
 import { Conversation, describeSilence, type Heard, type LineReader } from "./conversation.ts";
-import { type Chooser, type Hosting, openCellOf, questionOf, type Strategist, StrategyFault } from "./strategist.ts";
+import {
+  type Chooser,
+  type Hosting,
+  openCellOf,
+  plainRules,
+  plainShot,
+  type Strategist,
+  StrategyFault,
+} from "./strategist.ts";
 
-/** A mistyped command fails within this time, and is then refused before it has cost any game. */
+/** Before the first game we wait this long, so that a mistyped command is refused before it has lost a match. */
 const TRIAL_MS = 500;
-/** The time for a program to give up an answer that it was keeping back, once its input has ended. */
+/** After we close its input, a program has this long to print an answer that was stuck in its buffer. */
 const RELEASE_MS = 1000;
 const ANSWER_FORM = 'An answer is a line such as {"row": 3, "col": 4}, flushed at once';
 
@@ -67,7 +75,7 @@ export class ProgramStrategist implements Strategist {
     this.#run = undefined;
   }
 
-  /** A program that starts in the middle of a game gets another seed, or it would draw the same numbers each time. */
+  /** A program that is restarted in the middle of a game gets another seed, or it would repeat its random numbers. */
   #start(seed: number, shots = 0): Run {
     this.stop();
     const command = this.#command.replaceAll("{seed}", `${(seed + shots) % 2 ** 31}`);
@@ -80,14 +88,14 @@ export class ProgramStrategist implements Strategist {
     const run = this.#run ?? this.#start(seed, board.shots.length);
     const { program, hasAnswered } = run;
     const limitMs = hasAnswered || board.shots.length > 0 ? moveMs : startMs + moveMs;
-    program.tell(questionOf(board));
+    program.tell({ rules: plainRules(board.rules), marks: Array.from(board.marks), shots: board.shots.map(plainShot) });
     if (this.#needsEndOfInput) program.endInput();
     let heard = await program.hear(limitMs);
     const { lastLine } = program;
     if (heard === "late" && !hasAnswered && board.shots.length === 0) heard = await this.#release(program);
     const isCurrent = run === this.#run;
     if (heard === "ended" && hasAnswered && program.status === 0 && isCurrent) {
-      // It answers and exits, which is fine: each question has the whole board.
+      // The program exits after each answer. That is allowed, since each question holds the whole board.
       this.stop();
       return this.#choose(board, seed);
     }

@@ -1,4 +1,4 @@
-import { type Board, type Cell, checkTarget, type Random } from "@battleship/core";
+import { type Board, type Cell, checkTarget, type Random, type Rules, type Shot } from "@battleship/core";
 
 /** Gives an open cell. A user's own strategy may take its time, or fail with a `StrategyFault`. */
 export type Chooser = (board: Board, random: Random) => Cell | Promise<Cell>;
@@ -8,8 +8,9 @@ export interface Strategist {
   /** The longest that one choice can take. */
   readonly longestMs: number;
   /**
-   * Makes it ready, whatever became of its last game, or throws `Refused` if it cannot be started at all.
-   * The chooser's `random` must be `seededRandom(seed)`: another process cannot be handed that, and makes its own.
+   * Starts a game, however the last one ended. Throws `Refused` if the strategy cannot be started at all. Pass
+   * `seededRandom(seed)` to the chooser: a function cannot be sent to another process, so a module gets a generator
+   * made from the same seed.
    */
   newGame(seed: number): Promise<Chooser>;
   /** Ends its process, and so all that it remembers. A later game starts another. */
@@ -25,7 +26,7 @@ export interface Hosting {
   readonly output: NodeJS.WritableStream;
 }
 
-/** It costs the strategy its game. The message follows the words "the strategy". */
+/** Something that the strategy did wrong, which loses it the game. The message continues "the strategy …". */
 export class StrategyFault extends Error {}
 
 const QUOTED_CHARACTERS = 200;
@@ -35,7 +36,7 @@ export function excerpt(text: string): string {
   return text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS)}…` : text;
 }
 
-/** The open cell that an answer names. `written` is the answer as its author would know it. */
+/** Checks that an answer names an open cell. `written` is the answer as text, for the error message. */
 export function openCellOf(board: Board, answer: unknown, written: string): Cell {
   const { row, col } = Object(answer);
   const isCell = Number.isInteger(row) && Number.isInteger(col);
@@ -44,11 +45,11 @@ export function openCellOf(board: Board, answer: unknown, written: string): Cell
   return { row, col };
 }
 
-/** The board as another process gets it. A shot of a match is an event with more fields, which are left out. */
-export function questionOf({ rules: { rows, cols, ships }, marks, shots }: Board): object {
-  return {
-    rules: { rows, cols, ships },
-    marks: Array.from(marks),
-    shots: shots.map(({ row, col, result, ship }) => ({ row, col, result, ship })),
-  };
+/** In a match, the rules and shots carry more fields than a strategy is promised. These two leave the others out. */
+export function plainRules({ rows, cols, ships }: Rules): Rules {
+  return { rows, cols, ships };
+}
+
+export function plainShot({ row, col, result, ship }: Shot): Shot {
+  return { row, col, result, ship };
 }

@@ -7,11 +7,13 @@ import { type Strategist, StrategyFault } from "../strategies/strategist.ts";
 import { openStrategy, type StrategyOptions } from "../strategy.ts";
 import { type Batch, type GamesPlayed, recordMove } from "./batch.ts";
 
-/** The build puts it beside the commands. */
+/** The build writes this file to the same folder as the commands. */
 const THREAD = new URL("arena-thread.js", import.meta.url);
 
-/** Keeps one core busy, a batch at a time: with a thread for a built-in strategy, or with a process for a user's. */
-export class Job {
+/**
+ * Plays one batch at a time: in a thread for a built-in strategy, or in a process for a user's. There is one per job.
+ */
+export class BatchRunner {
   readonly #options: StrategyOptions;
   readonly #strategists = new Map<string, Strategist>();
   #thread: Worker | undefined;

@@ -1,21 +1,12 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { CLASSIC, landShot, makeBoard, randomFleet, seededRandom } from "@battleship/core";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { folderOf, isRunning, pairFolder } from "../../../packages/programs/test/folder.ts";
 import { rig } from "../../gateway/test/rig.ts";
-import { ProgramStrategist } from "../src/strategies/program-strategist.ts";
 import { publicNameOf } from "../src/strategy.ts";
 import { BATTLESHIP, battleship, start } from "./run.ts";
+import { ANSWER, EACH_LINE, NODE, PRELUDE } from "./strategy-sources.ts";
 
-const FIRST_OPEN = `const firstOpen = ({ marks, rules }) =>
-  ({ row: Math.floor(marks.indexOf(0) / rules.cols), col: marks.indexOf(0) % rules.cols });`;
-const PRELUDE = `import fs from "node:fs"; import { spawn } from "node:child_process";
-  import { createInterface } from "node:readline"; ${FIRST_OPEN}
-  const isFirstTime = () => !fs.existsSync("seen") && !fs.writeFileSync("seen", "");`;
-const EACH_LINE = (body) =>
-  `for await (const line of createInterface({ input: process.stdin })) { const board = JSON.parse(line); ${body} }`;
-const ANSWER = "console.log(JSON.stringify(firstOpen(board)));";
-const NODE = JSON.stringify(process.execPath);
 const KINDS = { module: "own.mjs", program: `exec:${NODE} own.mjs` };
 
 /** Starts a command in a folder whose own.mjs has this source. */
@@ -121,7 +112,9 @@ test("an answer that comes after its match has ended is not taken for the next m
 test("run takes a program as its strategy, and a fault costs one game and blames no other program", async () => {
   const { url } = await rig();
   const source = EACH_LINE(`if (isFirstTime()) process.exit(3); ${ANSWER}`);
+  // Without its client, which would be started once for every shot.
   const { folder } = pairFolder();
+  rmSync(join(folder, "client.mjs"));
   const flags = ["--vs", "density", "--games", 2, "--json", "--strategy", KINDS.program];
   const { code, stdout } = await withOwn(source, ["run", folder, "--gateway", url, ...flags]).done;
   expect(stdout).toMatch(/1 of 2: lost, because the strategy ended without an answer, with exit status 3.*after \d+/s);
@@ -129,64 +122,6 @@ test("run takes a program as its strategy, and a fault costs one game and blames
     1,
     { games: [{ result: "lost" }, {}], server: "agrees" },
   ]);
-});
-
-describe("a program", () => {
-  const SMALL = { rows: 2, cols: 2, ships: [2] };
-
-  /** Plays one game, and gives the number of shots and what the program printed. */
-  async function play(source, { rules = SMALL, moveMs = 20_000, startMs = 0 } = {}) {
-    const path = join(folderOf({ "own.mjs": `${PRELUDE}\n${source}` }), "own.mjs");
-    const shown = [];
-    const output = { write: (text) => shown.push(text) };
-    const strategy = new ProgramStrategist(`${NODE} "${path}" {seed}`, { moveMs, startMs, output });
-    onTestFinished(() => strategy.stop());
-    const choose = await strategy.newGame(7);
-    const [board, fleet] = [makeBoard(rules), randomFleet(rules, seededRandom(1))];
-    while (board.hitsLeft > 0) landShot(board, fleet, await choose(board, Math.random));
-    return { shots: board.shots.length, shown: shown.join("") };
-  }
-
-  test("gets the rules, marks and shots and nothing else, and may print what it likes", async () => {
-    const source = `console.log("seed", process.argv[2]); ${EACH_LINE(`console.log(line + "\\n\\n5\\nnull"); ${ANSWER}`)}`;
-    const lines = (await play(source, { rules: CLASSIC })).shown.split("\n");
-    expect(lines[0]).toBe("seed 7");
-    expect(JSON.parse(lines[5])).toEqual({
-      rules: CLASSIC,
-      marks: [expect.toBeOneOf([1, 2]), ...Array(99).fill(0)],
-      shots: [{ row: 0, col: 0, result: expect.any(String) }],
-    });
-  });
-
-  test.each([
-    [
-      "writes 1.0, with Windows line ends",
-      EACH_LINE(`const { row, col } = firstOpen(board); console.log(\`{"row":\${row}.0,"col":\${col}.0}\\r\`);`),
-      {},
-    ],
-    [
-      "exits after each answer",
-      EACH_LINE("process.stdout.write(JSON.stringify(firstOpen(board))); process.exit();"),
-      {},
-    ],
-    [
-      "starts slowly",
-      `await new Promise((go) => setTimeout(go, 2000)); ${EACH_LINE(ANSWER)}`,
-      { moveMs: 1000, startMs: 20_000 },
-    ],
-    ["answers only when its input ends", `const board = JSON.parse(fs.readFileSync(0)); ${ANSWER}`, { moveMs: 2000 }],
-  ])("plays to the end if it %s", async (_, source, limits) => {
-    expect((await play(source, limits)).shots).toBeGreaterThanOrEqual(2);
-  });
-
-  test.each([
-    [`console.log('{"row":"0","col":"1"}')`, /chose {"row":"0","col":"1"}: it must give/],
-    [`console.log('{"row":0,"col":0}')`, /already fired on/],
-    [`console.log("{'row': 0, 'col': 1}")`, /no answer within 2 s.*An answer is a line.*last line was: {'row'/],
-    ["process.exit(0)", /ended without an answer, with exit status 0/],
-  ])("is told what is wrong with `%s`", async (body, words) => {
-    await expect(play(EACH_LINE(body), { moveMs: 2000 })).rejects.toThrow(words);
-  });
 });
 
 test("others see a strategy's file, and none of its other arguments", () => {
