@@ -4,8 +4,8 @@ import { accept, type Result, refuse } from "./result.ts";
 import { fleetCells } from "./rules.ts";
 
 /**
- * Weighs what the keeper of an unseen fleet says of a shot, and gives the part that could be true.
- * Hits and misses decide the match; a claimed sink is only news, so a doubtful one becomes a hit.
+ * Checks what a player's own server says of a shot at a fleet that we cannot see, and gives the part that could be true.
+ * Only hits and misses decide the match, so a claimed sink that cannot be right is simply counted as a hit.
  */
 export function judgeClaim(board: Board, cell: Cell, claim: Outcome): Result<Outcome, "impossible"> {
   const { rules, shots, hitsLeft } = board;

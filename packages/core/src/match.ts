@@ -21,7 +21,7 @@ import { accept, type Refusal, type Result, refuse } from "./result.ts";
 import type { Rules } from "./rules.ts";
 import { type MatchView, mayFire, targetOf } from "./view.ts";
 
-/** The public view and the secret beside it. A null fleet is kept by its player, who reports results. */
+/** A match's public view and its secret fleets. A fleet is null if its player's own server keeps it and reports results. */
 export interface Match {
   readonly view: MatchView;
   readonly fleets: Pair<Fleet | null>;

@@ -3,7 +3,7 @@ import { allCells, type Cell, indexOfCell } from "./cell.ts";
 import { type Fleet, shipCells } from "./fleet.ts";
 import { CLASSIC_SHIPS, isClassic, type Rules } from "./rules.ts";
 
-/** What there is to draw in one cell. Files, terminals and pages differ only in their ink. */
+/** What there is to draw in one cell. Board files, terminals and pages all draw from this. */
 export interface Square extends Cell {
   /** The ship that lies here, if the fleet is shown. */
   ship?: number;

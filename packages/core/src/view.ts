@@ -21,7 +21,7 @@ export interface MatchView {
   readonly startedAt: number;
   readonly rules: Rules;
   readonly players: Pair<Contestant>;
-  /** Each player's own waters: the shots on the first board are player 2's. */
+  /** Each player's own board, so the shots on the first are those that player 2 fired. */
   readonly boards: Pair<Board>;
   /** How many shots each player has wasted. */
   readonly wasted: [number, number];
@@ -33,7 +33,7 @@ export interface MatchView {
   ended: EndedEvent | undefined;
 }
 
-/** The one fold. It updates the view in place, so a shot costs the same on any board. */
+/** Applies one event to a view. All code that follows a match uses this. It works in place, so board size costs nothing. */
 export function foldEvent(view: MatchView | undefined, event: MatchEvent): MatchView {
   if (event.type === "started") return openView(event);
   if (!view) throw new Error(`event ${event.seq} of match ${event.match} came before its start`);
@@ -90,7 +90,7 @@ export function copyView(view: MatchView): MatchView {
   return { ...view, boards: [copy(boards[0]), copy(boards[1])], wasted: [...wasted], chat: chat.slice() };
 }
 
-/** By both players, wasted ones too. */
+/** Counts the shots of both players, wasted ones too. */
 export function shotsFired({ boards, wasted }: MatchView): number {
   return boards[0].shots.length + boards[1].shots.length + wasted[0] + wasted[1];
 }

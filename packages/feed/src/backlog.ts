@@ -5,7 +5,7 @@ const FRAME_LENGTH = 32 * 1024;
 const MOST_PAGES_A_FRAME = 16;
 const BYTES_A_SPAN = 128;
 
-/** The events that one spectator is owed, kept as places in the journal, so that being behind costs little memory. */
+/** The events that a spectator has still to be sent. It keeps only their numbers, so being behind costs little memory. */
 export class Backlog {
   readonly #matches: Matches;
   /** The match that is read next is first. */

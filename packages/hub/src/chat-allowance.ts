@@ -2,17 +2,17 @@ import { type Refusal, refuse } from "@battleship/core";
 import type { Limits } from "./limits.ts";
 import { RateBudget } from "./rate-budget.ts";
 
-/** How much one voice may still say in one match, or while it waits for one. */
+/** How much one speaker may still say in one match, or while it waits for one. `speakers` multiplies the limits. */
 export class ChatAllowance {
   #spentBytes = 0;
   readonly #limits: Limits;
-  readonly #voices: number;
+  readonly #speakers: number;
   readonly #lines: RateBudget;
 
-  constructor(limits: Limits, voices = 1) {
+  constructor(limits: Limits, speakers = 1) {
     this.#limits = limits;
-    this.#voices = voices;
-    this.#lines = new RateBudget(voices * limits.chatBurst, voices * limits.chatASecond);
+    this.#speakers = speakers;
+    this.#lines = new RateBudget(speakers * limits.chatBurst, speakers * limits.chatASecond);
   }
 
   get spentBytes(): number {
@@ -24,7 +24,7 @@ export class ChatAllowance {
     if (this.#lines.left < 1) {
       return refuse("chat-rate", `chat is limited to a burst of ${chatBurst} lines, then ${chatASecond} a second`);
     }
-    if (this.#spentBytes + bytes <= this.#voices * chatBytes) return undefined;
+    if (this.#spentBytes + bytes <= this.#speakers * chatBytes) return undefined;
     return refuse("chat-allowance", `chat is limited to ${chatBytes} bytes a match, as it is stored`);
   }
 
@@ -38,8 +38,8 @@ export class ChatAllowance {
 export type Allowances = readonly [ChatAllowance, ...ChatAllowance[]];
 
 /**
- * Anyone can be a thousand observers, so those of one address are one voice. All observers together are two voices:
- * a match's chat stays bounded, and no one address can silence the others.
+ * One person can open a thousand observers, so all observers at one address count as one speaker. Together, observers
+ * may say as much as two speakers. So a match's chat stays bounded, and no single address can use all of it up.
  */
 export class ObserverAllowances {
   readonly #limits: Limits;

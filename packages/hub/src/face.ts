@@ -1,7 +1,8 @@
 // All that an adapter can see of the hub.
 //
-// Nothing here runs ahead of the journal: every callback, Observable and promise tells only what is on disk.
-// Callbacks come in the order in which things happened, and never from inside a command.
+// An adapter is the code for one protocol. Every callback, Observable and promise here tells only what is already on
+// disk, so an adapter cannot answer too early. Callbacks come in the order in which things happened, and always after
+// the command that caused them has returned.
 import type {
   Cell,
   ChatLine,
@@ -47,21 +48,21 @@ export type AbsenceCause = "dropped" | "restart";
 export interface Hub {
   readonly limits: Limits;
   readonly log: Logger;
-  /** For an adapter's own clocks, which must not run out while the journal is away. */
+  /** Pass this to an adapter's own `Deadline`s, so that they do not run out while a commit is held up. */
   readonly holdUps: HoldUps;
   readonly matches: Matches;
   readonly tournaments: Tournaments;
-  /** Seats that no client has just asked for: recovered ones and house bots. Their adapter takes them up here. */
+  /** Seats that the hub made by itself: those recovered after a restart, and house bots. Each adapter takes its own. */
   readonly unclaimedSeats: Observable<Seat>;
   /** How many matches shared the latest commit, which shows how busy the gateway is. */
   matchesInCommit(): number;
   rulesOf(room: string): Rules;
-  /** The room that is meant by its own name or by a tournament's id. With neither, the public one. */
+  /** Gives the room with this name, or the room of this tournament. With neither, it gives the public room. */
   findRoom(where: {
     readonly room?: string | undefined;
     readonly tournament?: string | undefined;
   }): Promise<Result<string, "name-too-long" | "name-reserved" | "bad-request" | "not-found">>;
-  /** Refuses a room that another gateway holds, or none. What is live can be seen only where it is held. */
+  /** Refuses a room that this gateway does not hold. Live matches can be seen only at the gateway that holds them. */
   checkHeld(room: string): Refusal<"no-owner"> | undefined;
   /** Gives a seat, which is paired once it is placed and present. */
   sit(request: SeatRequest): Result<Seat, EntryRefusal>;
@@ -80,7 +81,7 @@ export interface Hub {
 export interface GuestRequest {
   readonly room: string;
   readonly name: string;
-  /** An entry code, which a name can be too. It decides the room, the name and the opponents. */
+  /** A tournament's entry code, which may also be given as `name`. It decides the room, the name and the opponents. */
   readonly entry?: string | undefined;
   readonly address?: string | undefined;
 }
@@ -89,7 +90,7 @@ export interface SeatRequest extends GuestRequest {
   readonly protocol: Protocol;
   /** The hash of a secret that opens the seat again. A seat with none dies with the process. */
   readonly id?: string | undefined;
-  /** A house bot to play at once. A room's own bot outweighs it. */
+  /** A house bot to play at once. If the room has a bot of its own, that one is used instead. */
   readonly vs?: string | undefined;
   /** Seats that share this text never meet. */
   readonly group?: string | undefined;
@@ -120,11 +121,11 @@ export interface Seating {
   readonly match: { readonly players: Pair<Contestant> };
   /** An observer has none. */
   readonly player: Player | undefined;
-  /** What happened before, for a player who comes back or was recovered. */
+  /** The events from before this guest was seated. Only a player who comes back or was recovered has any. */
   readonly past: Span | undefined;
   /** Whether `past` has the ending. */
   readonly isOver: boolean;
-  /** A commit at a time. It completes when chat closes, shortly after the end. */
+  /** The match's new events, one batch for each commit. It completes when chat closes, shortly after the end. */
   readonly events: Observable<Batch>;
 }
 
@@ -134,7 +135,7 @@ export interface Guest {
   readonly address: string | undefined;
   occupant: Occupant;
   say(text: string): Promise<Refusal<ChatRefusal> | undefined>;
-  /** Gives this guest alone a line, after all that it is already due to hear. */
+  /** Sends a line to this guest alone. It arrives after everything that is already on its way to the guest. */
   tell(line: ChatLine): void;
   /** Goes for good. A player forfeits a live match. */
   leave(reason?: "resigned" | "disconnected", detail?: string): Promise<void>;
@@ -148,7 +149,7 @@ export interface Seat extends Guest {
   readonly notes: unknown;
   /** Its number in a tournament, if it was taken with an entry code. */
   readonly entrant: number | undefined;
-  /** Whether it has had an opponent. It says nothing of how the match stands. */
+  /** Whether it has been paired. It stays true after the match has ended. */
   readonly hasMatch: boolean;
   /** False once it has been given up, taken away, retired or moved, even before its occupant is told. */
   readonly isInUse: boolean;
@@ -156,11 +157,11 @@ export interface Seat extends Guest {
   /** Whether its player would most likely not come back to a match after losing its connection. */
   readonly isAtRisk: boolean;
   /**
-   * With null, the player keeps the fleet, and the adapter answers each `aimed` event with `report`.
-   * An entrant's seat may now take over that entrant's live match, and is then `seated` with a past.
+   * Places the fleet. Null means that the player's own server keeps it, and the adapter then answers each `aimed`
+   * event with `report`. If an entrant already has a live match, this seat may take it over and be `seated` at once.
    */
   place(fleet: Fleet | null): Refusal<"bad-fleet"> | undefined;
-  /** A waiting seat meets another player only while it is present. A new seat is not. */
+  /** A waiting seat is paired with another player only while it is present. A new seat starts as not present. */
   setPresent(isPresent: boolean): void;
   keepNotes(notes: unknown): void;
   /** Fires on this player's turn. Gives true if the shot has to be held until then. */
@@ -235,9 +236,9 @@ export interface Redacted {
 
 /** Matches, live and finished, for those who do not play in them. */
 export interface Matches {
-  /** Whoever has shown events of such a match should read them again. */
+  /** Tells of each match that the operator has redacted. Whoever has shown its events should read them again. */
   readonly redactions: Observable<Redacted>;
-  /** Tells which rooms have just gone to another gateway. Nothing more of them comes here. */
+  /** Gives a test for the rooms that have just moved to another gateway. No more of their events arrive here. */
   readonly handOvers: Observable<(room: string) => boolean>;
   /** `next` is the cursor of the following page, if there is one. */
   list(query: MatchQuery): Promise<Result<{ matches: MatchSummary[]; next: string | null }, "bad-request">>;

@@ -66,7 +66,7 @@ export interface HubControl {
   costsOfMoving(): Map<number, MoveCost>;
   /** Lets go of these shards at once. Once it resolves, the journal has all of them and another hub may recover them. */
   handOver(shards: readonly number[]): Promise<void>;
-  /** Has the journal confirm that this hub is current. Until it has, nothing is told and no player's clock runs out. */
+  /** Asks the journal whether this hub still holds its shards. Until the answer, nothing is told and no clock runs out. */
   confirm(): Promise<void>;
   /** From here on no match starts. */
   drain(): void;
@@ -77,7 +77,7 @@ export interface HubControl {
   stop(): Promise<boolean>;
 }
 
-/** Where the protocols meet: it gives out seats, pairs them at tables, and knows nothing of any wire. */
+/** The hub is where the protocols meet. It gives out seats and pairs them at tables, and never touches a socket. */
 export function openHub({ journal, limits, log, rooms, strategies, isShared, excuse }: HubOptions): HubControl {
   const commits = new GroupCommit(journal, (err) => log.error({ err }, "an answer failed"));
   const unclaimed = new Subject<Seat>();
@@ -123,7 +123,7 @@ export function openHub({ journal, limits, log, rooms, strategies, isShared, exc
   function openRoom(name: string): Room {
     const room = host.rooms.get(name) ?? new Room(host, roomSpecs.of(name));
     host.rooms.set(name, room);
-    // Spectators can keep a tournament's room open while the tournament leaves memory and is read again.
+    // Spectators can keep a tournament's room open while the tournament leaves memory, so link the two anew.
     const director = tournaments.directorOf(name);
     if (director) room.follow(director.room);
     return room;

@@ -22,7 +22,7 @@ export interface SeatRecord {
   readonly group?: string | undefined;
   readonly told?: Player | undefined;
   readonly fleet: Fleet | null;
-  /** The adapter's own, as JSON. */
+  /** Whatever the adapter keeps with the seat, as JSON. */
   readonly notes?: unknown;
   readonly match?: string | undefined;
   readonly player?: Player | undefined;
@@ -38,7 +38,7 @@ export interface RoomRecord {
   readonly rules: Rules;
   /** A strategy that every player here faces. */
   readonly vs?: string | undefined;
-  /** In seconds. Without it, the gateway's own. */
+  /** In seconds. Without it, the gateway's own limit holds. */
   readonly turnTimeout?: number | undefined;
   /** A port on which an unmodified TCP client lands in this room. */
   readonly tcpPort?: number | undefined;
@@ -89,7 +89,7 @@ export interface Journal {
   commit(changes: Changes): Promise<void>;
   /** Whether the space that is left should be kept for the matches in play. */
   isNearlyFull(): boolean;
-  /** Whether no other hub can have written since the last commit. If one may have, the hub commits before it tells anything. */
+  /** False if another gateway may have taken over since the last commit. The hub then commits before it tells anything. */
   isCurrent(): boolean;
   unfinished(shards: readonly number[]): Promise<Unfinished>;
   match(id: string): Promise<MatchRecord | undefined>;
@@ -97,8 +97,8 @@ export interface Journal {
   /** Newest first. */
   list(query: MatchQuery): Promise<MatchSummary[]>;
   /**
-   * The next page of a match's events after `seq`, or none at the end. A page is small in bytes, and never parts
-   * a shot from the ending that it brought.
+   * The next page of a match's events after the `seq` given, or an empty one at the end. A page is small in bytes,
+   * and a winning shot is always on the same page as the ending.
    */
   events(match: string, after: number): Promise<Batch>;
   /** Deletes up to `limit` matches that ended before a time, with their seats, and says how many went. */

@@ -9,7 +9,7 @@ import type { Table } from "./table.ts";
 export interface Waiter {
   readonly occupant: Occupant;
   handOver(): void;
-  /** An observer has this, and is taken along to the next match that starts. */
+  /** Only an observer has this. It is called with the next match that starts in the room. */
   watch?(table: Table): void;
 }
 
@@ -19,7 +19,7 @@ export class Lobby<Seat extends Candidate> {
   observerAllowances: ObserverAllowances | undefined;
   readonly #commits: GroupCommit;
   readonly #waiters = new Set<Waiter>();
-  /** Chat that is on its way to just those who wait now. */
+  /** Lines that will be sent after the next commit. When someone comes or goes, a new list starts for the new audience. */
   #unheard: ChatLine[] | undefined;
 
   constructor(commits: GroupCommit) {

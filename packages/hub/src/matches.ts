@@ -17,7 +17,7 @@ const CLOCK_MARGIN_MS = 5000;
 export function readMatches(host: MatchesHost): Matches {
   const { journal, commits, tables, limits, redactions, handOvers } = host;
 
-  /** The journal has a live match's summary only as it was at the start. */
+  /** The journal stores a summary only at a match's start and end, so a live one is made from memory. */
   function upToDate(stored: MatchSummary): MatchSummary {
     const view = tables.get(stored.id)?.view;
     return view ? summarize(view) : stored;

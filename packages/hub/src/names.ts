@@ -2,7 +2,7 @@ import { GATEWAY_NAME, type Refusal, refuse } from "@battleship/core";
 import { nameKey } from "@battleship/tournament";
 import type { Limits } from "./limits.ts";
 
-/** A name's letters and digits, without what does not make it look like another: case, width, accents and spacing. */
+/** A name's letters and digits alone. Names that differ only in case, width, accents or spacing give the same list. */
 function lettersOf(name: string): string[] {
   const plain = name.normalize("NFKD").toLowerCase();
   return [...plain.replaceAll(/[^\p{L}\p{N}]|\p{Default_Ignorable_Code_Point}/gu, "")];
@@ -10,7 +10,7 @@ function lettersOf(name: string): string[] {
 
 const RESERVED = lettersOf(GATEWAY_NAME);
 
-/** A letter of another script may look just like ours, so it counts as the same where some of the rest are. */
+/** A Cyrillic or Greek letter may look just like a Latin one, so it counts as a match once three other letters match. */
 function passesForGateway(name: string): boolean {
   const letters = lettersOf(name);
   const isSame = (letter: string, index: number): boolean => letter === RESERVED[index];

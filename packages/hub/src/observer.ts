@@ -17,7 +17,6 @@ export class Observer extends RoomGuest implements Guest, Waiter {
 
   watch(table: Table): void {
     this.#moveTo(table);
-    table.observerAllowances ??= new ObserverAllowances(this.host.limits);
     this.notify((occupant) => occupant.seated?.(table.seatingOf(undefined)));
   }
 
@@ -41,6 +40,8 @@ export class Observer extends RoomGuest implements Guest, Waiter {
 
   #moveTo(venue: Table | undefined): void {
     if (this.#venue instanceof Room) this.#venue.leaveLobby(this);
+    else if (this.#venue) this.#venue.observers--;
+    if (venue) venue.observers++;
     this.#venue = venue;
   }
 }

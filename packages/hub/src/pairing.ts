@@ -24,7 +24,7 @@ export interface Pairing<Seat extends Candidate> {
 /** First come, first served. */
 export class QueuePairing<Seat extends Candidate> implements Pairing<Seat> {
   #unpaired = 0;
-  /** Any two that could meet have met, so these are one seat, or several of one group. The earliest is first. */
+  /** The present seats, earliest first. Any two that can meet are paired at once, so several here share one group. */
   #ready: readonly Seat[] = [];
 
   enter(): Player {
@@ -57,7 +57,7 @@ function inOrderOfPlay<Seat extends Candidate>(a: Seat, b: Seat): Pair<Seat> {
   return honoursNumbers ? [later, earlier] : [earlier, later];
 }
 
-/** A house bot comes at once, present or not, and lets the player fire first. */
+/** Seats a house bot at once, whether or not the player is present. The player fires first. */
 export function botPairing<Seat extends Candidate>(seatBot: () => Seat): Pairing<Seat> {
   return { enter: () => 1, consider: (seat) => [seat, seatBot()], leave: () => {} };
 }

@@ -6,13 +6,16 @@ import type { Journal } from "./journal.ts";
 import type { Limits } from "./limits.ts";
 import { RateBudget } from "./rate-budget.ts";
 
-// About what the journal stores, beside users' own text.
+// Roughly the bytes that the journal stores for each of these, not counting users' own text.
 const SEAT_BYTES = 1024;
 const SHOT_BYTES = 20;
 const LINE_BYTES = 80;
 /** A seat's name and room stand in its own record, in its match's record and index, and in the first event. */
 const COPIES_OF_A_NAME = 4;
-/** A voice's first lines count as play, so that one student behind a NAT cannot silence the rest. */
+/**
+ * A whole class may share one address. Each speaker's first lines are therefore paid from the address's large budget
+ * for play, so that one student who uses up its budget for chat does not silence the rest.
+ */
 const FIRST_CHAT_BYTES = 4096;
 
 export const DISK_FULL = refuse(
@@ -42,7 +45,7 @@ export class Quotas {
     this.#journal = journal;
   }
 
-  /** An entrant's seat replaces its earlier one, so it is let past the count of seats. */
+  /** An entrant's new seat replaces its earlier one, so the limit on the number of seats does not apply to it. */
   checkSeat(address: string | undefined, isEntrant: boolean): Refusal<EntryRefusal> | undefined {
     if (this.#journal.isNearlyFull()) return DISK_FULL;
     const account = this.#playAccount(address);

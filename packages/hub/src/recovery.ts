@@ -8,7 +8,7 @@ import type { InRoom } from "./seat-phase.ts";
 import { Table } from "./table.ts";
 import type { SchedulePairing } from "./tournaments/schedule-pairing.ts";
 
-/** What the journal has of some shards. Reading it is the slow half of recovery, and changes nothing. */
+/** The unfinished matches and seats of some shards. Recovery first reads all of this, and then restores it in one step. */
 export interface Saved {
   readonly live: readonly (Match & { readonly room: string })[];
   readonly seats: readonly { readonly record: SeatRecord; readonly finished: MatchRecord | undefined }[];

@@ -13,7 +13,7 @@ export interface Venue {
 const NOBODY: Occupant = {};
 export const CHAT_CLOSED = refuse("ended", "the match is over and its chat has closed");
 
-/** What observers and players have in common: a name, an adapter, and a voice wherever they are. */
+/** What observers and players have in common: a name, an adapter, and the right to chat where they are. */
 export abstract class RoomGuest<Host extends Services = Services> {
   name: string;
   readonly address: string | undefined;

@@ -18,7 +18,7 @@ import { Table, type TableHost } from "./table.ts";
 
 export const PUBLIC_ROOM = "";
 
-/** Hears of each match of a room as it is decided, so that what it writes shares the match's commit. */
+/** A tournament, as its room sees it. It is called before the commit, so its results are saved together with the match. */
 export interface Organiser {
   matchStarted(table: Table): void;
   matchEnded(table: Table): void;
@@ -90,9 +90,7 @@ export class Room implements TableHost {
   }
 
   get hasObservers(): boolean {
-    return (
-      (this.#lobby?.observers.length ?? 0) > 0 || this.#tables.some(({ observerAllowances }) => observerAllowances)
-    );
+    return (this.#lobby?.observers.length ?? 0) > 0 || this.#tables.some(({ observers }) => observers > 0);
   }
 
   /** Call it once the room's seats have been handed over. */
@@ -138,7 +136,7 @@ export class Room implements TableHost {
     this.#closeIfEmpty();
   }
 
-  /** All that the room's matches did in one commit reaches its spectators as one batch. */
+  /** Collects what the room's matches did in one commit, to give it to the spectators as one batch. */
   relay(batch: Batch): void {
     if (!this.#events) return;
     if (this.#unrelayed) return void this.#unrelayed.push(batch);

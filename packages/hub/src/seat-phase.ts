@@ -36,7 +36,7 @@ export interface AtTable {
 export interface Finished {
   readonly name: "finished";
   readonly match: string;
-  /** The operator can remove a name. */
+  /** This can change, since the operator can remove a name. */
   players: Pair<Contestant>;
   readonly player: Player;
 }

@@ -13,7 +13,7 @@ export interface Services {
   readonly isDraining: boolean;
   readonly journal: Journal;
   readonly commits: GroupCommit;
-  /** Asked when a turn runs out: whether trouble at another gateway may be why. A single gateway gives nothing. */
+  /** When a turn runs out, this says whether trouble at another gateway may be to blame. A lone gateway gives undefined. */
   excuse?(): Promise<boolean> | undefined;
   readonly holdings: Holdings;
   readonly quotas: Quotas;

@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import { type Refusal, refuse } from "@battleship/core";
 
-/** Gateways that share a site divide its rooms in this many parts. It is stored with each match, so it never changes. */
+/** Several gateways divide their rooms into this many shards. Each match is stored with its shard, so never change it. */
 export const SHARDS = 256;
 export const ALL_SHARDS: readonly number[] = Array.from({ length: SHARDS }, (_, shard) => shard);
 
@@ -13,7 +13,7 @@ export function shardOf(room: string): number {
 
 /** The shards whose rooms this hub may act in. No other hub holds any of them. */
 export class Holdings {
-  /** A new object each time that a shard is taken, so that slow work can tell whether it was away in between. */
+  /** Each taking of a shard makes a new object. Slow work compares them to see whether the shard was lost meanwhile. */
   readonly #tenures = new Map<number, object>();
 
   get size(): number {

@@ -58,18 +58,19 @@ export interface TableHost {
 export class Table implements Match, EventSource {
   view: MatchView;
   readonly fleets: Pair<Fleet | null>;
+  /** How many TCP observers are watching. */
+  observers = 0;
   observerAllowances: ObserverAllowances | undefined;
   readonly #room: TableHost;
   readonly #events = new Subject<Batch>();
   /** After a restart, a player who had no way back has no seat. */
   readonly #seats: [TablePlayer | undefined, TablePlayer | undefined] = [undefined, undefined];
-  /** The `seq` of the last event that is on disk and told, and of the last that was not chat. */
+  /** The `seq` of the last event that is on disk and has been told. */
   #published: number;
+  /** The `seq` of the last event that was not chat. */
   #lastPlayed: number;
-  /** Times the turn, and after the end the chat. */
+  /** Times each turn. After the end it times the last seconds of chat. */
   #clock: Deadline;
-  readonly #turnMs: number;
-  #turnBegan: number;
   #isClosed = false;
 
   constructor(room: TableHost, { view, fleets }: Match, published: number) {
@@ -78,9 +79,7 @@ export class Table implements Match, EventSource {
     this.fleets = fleets;
     this.#published = published;
     this.#lastPlayed = view.seq;
-    this.#turnMs = room.turnMs;
-    this.#turnBegan = this.#playTime;
-    this.#clock = new Deadline(this.#turnMs, () => this.#timeOut(), room.services.commits);
+    this.#clock = new Deadline(room.turnMs, () => this.#timeOut(), room.services.commits);
   }
 
   get players(): Pair<Contestant> {
@@ -100,7 +99,7 @@ export class Table implements Match, EventSource {
     return !this.view.ended && (this.view.aimed !== undefined || this.#seats.some((seat) => seat?.isAtRisk));
   }
 
-  /** Durable events, a commit at a time. */
+  /** New events once they are on disk, one batch for each commit. */
   get events(): Observable<Batch> {
     return this.#events.asObservable();
   }
@@ -121,9 +120,8 @@ export class Table implements Match, EventSource {
   }
 
   get clock(): TurnClock {
-    const turnMs = this.#turnMs;
-    const usedMs = this.#published < this.#lastPlayed ? 0 : this.#playTime - this.#turnBegan;
-    return { turnMs, leftMs: Math.max(0, turnMs - Math.max(0, usedMs)) };
+    const { ms, leftMs } = this.#clock;
+    return { turnMs: ms, leftMs: this.#hasUntoldPlay ? ms : leftMs };
   }
 
   seatingOf(player: Player | undefined): Seating {
@@ -145,7 +143,7 @@ export class Table implements Match, EventSource {
     this.#seats[0]?.playHeld();
   }
 
-  /** The one way in: decide, fold, hand to the next commit, then play any shot that was held for the new turn. */
+  /** Every change to a match comes through here. It then fires any shot that was held for the turn that follows. */
   run(command: Command): Refusal<Rejection> | undefined {
     const decided = decide(this, command, Date.now());
     if (!decided.ok) return decided;
@@ -171,7 +169,7 @@ export class Table implements Match, EventSource {
   }
 
   forfeit(loser: Player, reason: ForfeitReason, detail: string): void {
-    // With both players gone there is nobody to call the winner. But an entrant must not gain by leaving first.
+    // If both players are gone, neither is called the winner. In a tournament, though, the first to leave loses.
     const isDeserted = this.#seats.every((seat) => seat?.isAway && seat.entrant === undefined);
     if (isDeserted) this.abort("Neither player came back.");
     else if (ofPlayer(this.#seats, loser)?.isCutOff) this.abortAsCutOff(loser);
@@ -199,7 +197,7 @@ export class Table implements Match, EventSource {
     this.view = redactView(this.view, redaction);
   }
 
-  /** The match goes on at another gateway. Here it tells what is on its way to the journal, and then no more. */
+  /** The match goes on at another gateway. This table still publishes what is being committed, and then falls silent. */
   handOver(): void {
     this.#isClosed = true;
     this.#clock.stop();
@@ -212,7 +210,7 @@ export class Table implements Match, EventSource {
 
   publish(batch: Batch): void {
     // A turn begins when its player can know of it, however long the commit took. Chat does not renew it.
-    if (this.#published < this.#lastPlayed && !this.#isClosed) this.#beginTurn();
+    if (this.#hasUntoldPlay && !this.#isClosed) this.#clock.restart();
     this.#published += batch.length;
     this.#events.next(batch);
     this.#room.relay(batch);
@@ -220,37 +218,32 @@ export class Table implements Match, EventSource {
 
   #timeOut(): void {
     // The player has fired, and the next turn begins when that is published.
-    if (this.#published < this.#lastPlayed) return;
+    if (this.#hasUntoldPlay) return;
     const played = this.#lastPlayed;
     const excuse = this.#room.services.excuse?.();
     if (!excuse) return void this.#forfeitOnTime();
     excuse.then((isExcused) => {
       if (this.#lastPlayed !== played || this.#isClosed) return;
-      if (isExcused) this.#beginTurn();
+      if (isExcused) this.#clock.restart();
       else this.#forfeitOnTime();
     });
   }
 
-  #beginTurn(): void {
-    this.#clock.restart();
-    this.#turnBegan = this.#playTime;
-  }
-
-  /** A clock that stands still while the journal holds everyone up. */
-  get #playTime(): number {
-    return Math.round(performance.now()) - this.#room.services.commits.heldUpMs;
+  /** Whether a shot or the ending is still on its way to the disk. */
+  get #hasUntoldPlay(): boolean {
+    return this.#published < this.#lastPlayed;
   }
 
   #forfeitOnTime(): void {
     const { aimed, turn } = this.view;
-    const seconds = this.#turnMs / 1000;
+    const seconds = this.#clock.ms / 1000;
     if (aimed) this.forfeit(opponentOf(turn), "timeout", `Its server took no shot within ${seconds} s.`);
     else this.forfeit(turn, "timeout", `No shot within ${seconds} s.`);
   }
 
   #close(): void {
     // Nobody has heard of the end yet, and chat's last seconds begin when they do.
-    if (this.#published < this.#lastPlayed) return;
+    if (this.#hasUntoldPlay) return;
     this.#isClosed = true;
     this.#room.services.commits.afterCommit(() => {
       for (const seat of this.#seats) seat?.finish();

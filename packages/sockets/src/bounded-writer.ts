@@ -87,7 +87,7 @@ export function writeLive(
   socket.write(bytes, "latin1");
 }
 
-/** Resolves when a page of history may be read and written: the reader has taken the last, and others had their turn. */
+/** Resolves when the next page of history may go out: the reader has taken the previous one, and it is its turn. */
 export async function turnToWrite({ queue }: Pick<Network, "queue">, socket: Duplex, address: string): Promise<void> {
   if (socket.writableNeedDrain) await drained(socket);
   await queue.turn(address, "history");

@@ -5,9 +5,9 @@ import { hangUp } from "./hang-up.ts";
 import { peek } from "./peek.ts";
 import { parseProxyHeader } from "./proxy-header.ts";
 
-/** So many refused connections at a time may stay until they have read why. The rest are closed as soon as told. */
+/** This many refused connections may stay open while they read why. Any more are closed right after the refusal. */
 const MOST_LINGERING = 16;
-/** A balancer sends its header at once, and a proxy that sends none its request. */
+/** How long to wait for a trusted proxy's first bytes, which are either a PROXY header or a request. */
 const PROXY_HEADER_MS = 10_000;
 
 export interface RegistryOptions {
@@ -54,7 +54,7 @@ export class ConnectionRegistry {
     server.once("listening", () => {
       const { port } = server.address() as AddressInfo;
       this.#ports.set(port, server);
-      // A server reports its close only after its last connection, by when another may have the port.
+      // A server reports its close only once its last connection has ended, and by then another may have the port.
       server.once("close", () => this.#ports.get(port) === server && this.#ports.delete(port));
     });
     server.removeAllListeners("connection").on("connection", (socket) => {
@@ -116,7 +116,7 @@ export class ConnectionRegistry {
     return true;
   }
 
-  /** A kept HTTP connection between requests gives way. Only such a one has a timeout set, by Node's server. */
+  /** Makes room by closing an HTTP connection that is between requests. Node sets a `timeout` on those and no others. */
   #closeIdle(sockets: ReadonlySet<Socket>): boolean {
     for (const socket of sockets) {
       if (!socket.timeout || socket.writableLength > 0) continue;

@@ -1,8 +1,8 @@
-/** The end of every wait is timed on its own, with a timer this long at most. */
+/** The last part of every wait, this long at most, has a timer of its own. */
 const LAST_STRETCH_MS = 1000;
 /** A timer that fires later than this shows that the process was standing still. */
 const STALL_MS = 100;
-/** So that a process that is overloaded all the time still lets its deadlines pass. */
+/** The last stretch is repeated only this often, so that deadlines still pass in a process that is always overloaded. */
 const MOST_EXTENSIONS = 10;
 
 /** Counts the time in which something of ours, such as a journal that is away, kept every peer waiting. */
@@ -17,30 +17,32 @@ export interface HoldUps {
  * came long ago. This one expires only after a last stretch in which the process was running and reading.
  */
 export class Deadline {
-  readonly #ms: number;
+  readonly ms: number;
   readonly #onExpiry: () => void;
   readonly #holdUps: HoldUps | undefined;
-  #heldUpBefore = 0;
+  #startedAt = 0;
   #timer: NodeJS.Timeout | undefined;
   #stretches = 0;
 
   /** Starts at once. It does not keep the process alive. The peer gets back any time that `holdUps` counts meanwhile. */
   constructor(ms: number, onExpiry: () => void, holdUps?: HoldUps) {
-    this.#ms = ms;
+    this.ms = ms;
     this.#onExpiry = onExpiry;
     this.#holdUps = holdUps;
     this.restart();
   }
 
+  get leftMs(): number {
+    return Math.min(this.ms, Math.max(0, this.ms - (this.#now - this.#startedAt)));
+  }
+
   /** Gives the whole time again, also after `stop` or an expiry. */
   restart(): void {
-    this.#heldUpBefore = this.#holdUps?.heldUpMs ?? 0;
-    if (this.#timer && this.#stretches === 0) {
-      this.#timer.refresh();
-      return;
-    }
+    this.#startedAt = this.#now;
+    // Every shot restarts a clock, so a running timer is left alone. When it fires, it finds that it came early.
+    if (this.#timer && this.#stretches === 0) return;
     this.stop();
-    this.#timer = setTimeout(this.#runLastStretch.bind(this), this.#ms - this.#lastStretchMs).unref();
+    this.#waitForLastStretch(this.ms - this.#lastStretchMs);
   }
 
   stop(): void {
@@ -49,16 +51,24 @@ export class Deadline {
     this.#stretches = 0;
   }
 
-  get #lastStretchMs(): number {
-    return Math.min(LAST_STRETCH_MS, Math.floor(this.#ms / 2));
+  /** A clock that stands still during hold-ups. */
+  get #now(): number {
+    return Math.round(performance.now()) - (this.#holdUps?.heldUpMs ?? 0);
   }
 
-  #expire(): void {
-    const owedMs = (this.#holdUps?.heldUpMs ?? 0) - this.#heldUpBefore;
-    if (owedMs <= 0) return void this.#onExpiry();
-    this.#heldUpBefore += owedMs;
-    this.stop();
-    this.#runLastStretch(owedMs);
+  get #lastStretchMs(): number {
+    return Math.min(LAST_STRETCH_MS, Math.floor(this.ms / 2));
+  }
+
+  #waitForLastStretch(ms: number): void {
+    this.#timer = setTimeout(Deadline.#onTimer, ms, this).unref();
+  }
+
+  /** Shared by all deadlines, since a function each would cost memory. */
+  static #onTimer(deadline: Deadline): void {
+    const earlyMs = deadline.leftMs - deadline.#lastStretchMs;
+    if (earlyMs > 0) deadline.#waitForLastStretch(earlyMs);
+    else deadline.#runLastStretch();
   }
 
   #runLastStretch(ms = this.#lastStretchMs): void {
@@ -71,5 +81,13 @@ export class Deadline {
     }, ms).unref();
     this.#timer = timer;
     this.#stretches++;
+  }
+
+  #expire(): void {
+    const { leftMs } = this;
+    if (leftMs === 0) return void this.#onExpiry();
+    // A hold-up during the last stretch has given the peer more time.
+    this.stop();
+    this.#runLastStretch(leftMs);
   }
 }

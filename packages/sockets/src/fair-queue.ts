@@ -1,19 +1,19 @@
 /** All queued work together gets about this much of one turn of the event loop. */
 const SLICE_MS = 4;
-/** A line is served for this long at a time, so that cheap work gets its part of the time, not of the pieces. */
+/** Each line is served for this long before the next, so that lines get equal time whatever their jobs cost. */
 const LINE_MS = 1;
-/** While connections keep coming, the queue stands back for this long between its slices. */
+/** While new connections keep coming, the queue pauses for this long between its slices. */
 const STAND_BACK_MS = 3 * SLICE_MS;
 
 /**
- * What waits in the queue. Each kind of work from each address has a line of its own, so that cheap work does not
- * stand behind dear work even where a whole class has one address.
+ * The kinds of work that wait in the queue. Each kind from each address has a line of its own, so that a quick job
+ * does not wait behind slow ones even where a whole class has one address.
  */
 export type Lane = "request" | "flood" | "large" | "history" | "bot";
 
 /**
- * Shares the event loop out. Shots never come here. Work that a client can ask for in bulk waits for its turn, the
- * lines are served in rotation, and after a few milliseconds the sockets are read again.
+ * Keeps one greedy client from stalling the others. Work that can be asked for in bulk waits here for its turn. The
+ * lines are served in rotation, and after a few milliseconds the sockets are read again. Shots never wait here.
  */
 export class FairQueue {
   /** The line that is served next is first. */
@@ -22,7 +22,7 @@ export class FairQueue {
   #hasAccepted = false;
   #servedAt = 0;
 
-  /** What the caller does next, up to its next real wait, is one piece of work. */
+  /** Resolves when it is the caller's turn. All that it does then, until it next waits for I/O, counts as one job. */
   turn(address: string, lane: Lane): Promise<void> {
     return new Promise((resolve) => {
       const key = `${lane} ${address}`;
@@ -34,7 +34,7 @@ export class FairQueue {
     });
   }
 
-  /** Node accepts one connection a turn, so with a slice in every turn a crowd at the door would wait a slice each. */
+  /** Node accepts only one connection in each turn of its event loop, so the queue must keep turns short while many come. */
   noteConnection(): void {
     this.#hasAccepted = this.#isServing;
   }
@@ -53,7 +53,7 @@ export class FairQueue {
       const lineUntil = Math.min(until, performance.now() + LINE_MS);
       do {
         line.shift()?.();
-        // A tick comes after every promise that the work sets off, so the clock then shows all of its cost.
+        // This tick runs after all the promises that the job sets off, so the clock then shows the job's whole cost.
         await Promise.resolve();
         await new Promise(process.nextTick);
       } while (line.length > 0 && performance.now() < lineUntil);

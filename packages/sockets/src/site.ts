@@ -52,7 +52,7 @@ export class Site {
     return this.#trust(address, 0);
   }
 
-  /** Loopback and a trusted proxy speak for many, so neither has the limits of one address. */
+  /** Many users may come through loopback or a trusted proxy, so the limits for one address apply to neither. */
   isLimited(address: string): boolean {
     return !isLoopback(address) && !this.isProxy(address);
   }
@@ -78,7 +78,7 @@ export class Site {
     return this.publicUrl ?? named ?? new URL(`http://${arrivedAt}/`);
   }
 
-  /** A page can reach loopback by pointing its own name there. That name then stands in `Host`. */
+  /** Catches DNS rebinding: another site can point its own name at 127.0.0.1, but that name then shows in `Host`. */
   hasForeignHost({ headers }: Visit): boolean {
     const name = headers.host?.toLowerCase().replace(/:\d*$/, "");
     if (!name || name.startsWith("[") || isIP(name) || name.endsWith(".localhost")) return false;

@@ -15,7 +15,7 @@ interface Backlog {
   heldBytes: number;
 }
 
-/** Bounds the output that waits in memory for slow readers. Past a limit, the reader that is owed most is cut off. */
+/** Bounds the output that waits in memory for slow readers. Past a limit, the one with the most unread is cut off. */
 export class UnsentLimit {
   readonly #options: UnsentOptions;
   readonly #backlogs = new Map<Duplex, Backlog>();

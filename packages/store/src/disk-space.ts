@@ -4,7 +4,7 @@ import { type Database, pragma } from "./database.ts";
 
 const MIB = 1024 * 1024;
 const PAGE_BYTES = 4096;
-/** What is kept for the matches in play, or a quarter of a small disk. */
+/** With less free than this, or than a quarter of a small disk, the rest is kept for the matches in play. */
 const KEPT_BYTES = 128 * MIB;
 /** A file that holds some space for us in case another program fills the disk. */
 const RESERVE_FILE = "reserve";

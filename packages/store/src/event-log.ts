@@ -5,7 +5,7 @@ import type { Database, Statement } from "./database.ts";
 import { type Packed, pack, unpack } from "./packing.ts";
 import { intoPages, PAGE_BYTES, pageAfter, SHOT_BYTES, sizeOf } from "./paging.ts";
 
-/** The log holds this much, and so much more a live match, before the oldest events are filed. */
+/** The oldest events are filed once the log is longer than the first of these, plus the second for each live match. */
 const LOG_BYTES = 10_000 * SHOT_BYTES;
 const LOG_BYTES_A_MATCH = 200 * SHOT_BYTES;
 /** Filed rows are deleted this many at a time. */
@@ -21,8 +21,9 @@ interface Tail {
 }
 
 /**
- * A commit appends one row to the log, however many matches it touches. A match's events are later filed
- * together as a page, and the log is trimmed behind them, so its length depends only on the live matches.
+ * Stores events in two steps. A commit appends one row to the `log` table, however many matches it touches, which is
+ * quick to write. Later each match's events are filed together in the `pages` table, which is quick to read. Log rows
+ * are deleted once all their events are filed, so the log's length depends only on the live matches.
  */
 export class EventLog {
   readonly #sql: Record<"append" | "trim" | "addPage" | "nextPage" | "lastFiled" | "allPages" | "setPage", Statement>;

@@ -89,7 +89,7 @@ export class SqliteJournal implements Journal {
       } catch (error) {
         const failure = failureOf(error);
         if (failure === "locked") await sleep(LOCK_RETRY_MS);
-        // The log has already noted in memory what was then rolled back.
+        // The log's memory includes what has just been rolled back, so it is read anew.
         else if (failure === "full" && this.#space.useReserve()) this.#log = new EventLog(this.#db);
         else throw error;
       }

@@ -1,7 +1,7 @@
 import type { MatchEvent, Player, ShotEvent } from "@battleship/core";
 import type { Batch } from "@battleship/hub";
 
-/** A stored format: the order never changes. */
+/** Results are stored as their index in this list, so its order must never change. */
 const RESULTS = ["miss", "hit", "sunk", "wasted"] as const;
 
 type PackedShot = [sinceFirst: number, player: Player, row: number, col: number, result: number, ship?: number];

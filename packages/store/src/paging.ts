@@ -13,7 +13,7 @@ export function sizeOf(event: MatchEvent): number {
   return SHOT_BYTES + (event.type === "chat" ? MOST_BYTES_A_CHARACTER * (event.from.length + event.text.length) : 0);
 }
 
-/** Cuts consecutive events into pages. An ending stays with the shot that brought it, since the two are told as one. */
+/** Cuts consecutive events into pages. A winning shot stays with its ending, since TCP tells both in one message. */
 export function* intoPages(events: Batch): Generator<Batch, undefined> {
   let [from, bytes] = [0, 0];
   for (const [index, event] of events.entries()) {

@@ -43,7 +43,7 @@ export function openStore(folder: string): Store {
     db.exec("PRAGMA secure_delete = ON");
     const space = new DiskSpace(db, folder);
     migrate(db, path, version, space);
-    // From here on a lock is waited for between turns of the event loop, not inside one.
+    // From here on SQLite must not block the event loop while it waits for a lock. `commit` tries again instead.
     db.exec("PRAGMA busy_timeout = 0");
     return { journal: new SqliteJournal(db, space, watchIdentity(path)), close };
   } catch (error) {
@@ -53,7 +53,10 @@ export function openStore(folder: string): Store {
   }
 }
 
-/** SQLite's lock is the system's, so it ends with the process however that dies. The journal stays open to backups. */
+/**
+ * Holds a SQLite lock on a file of its own, which the system frees however this process dies. The journal itself stays
+ * unlocked, so that a backup can read it.
+ */
 function lockFolder(folder: string): Database {
   let lock: Database;
   try {
@@ -84,7 +87,7 @@ function watchIdentity(path: string): () => void {
   };
 }
 
-/** Never opens a file that exists: closing it would drop this process's locks on it. */
+/** Creates the file for its owner alone. It never opens one that exists, since closing it would drop our locks on it. */
 function touchPrivately(path: string): string {
   if (!existsSync(path)) closeSync(openSync(path, "a", 0o600));
   return path;

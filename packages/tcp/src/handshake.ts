@@ -34,7 +34,7 @@ export interface Destination {
   readonly name: string;
 }
 
-/** Reads a hello without using it up. Gives null for one that `greet` will refuse wherever it is served. */
+/** Reads a hello to see which gateway it belongs to. The value is null for a hello that every gateway would refuse. */
 export function parseDestination(
   port: Pick<TcpPort, "password" | "room">,
   bytes: Buffer,
@@ -72,7 +72,7 @@ function enter(port: TcpPort, connection: Connection, { name, password, role }: 
     return undefined;
   }
 
-  // An entry code does the work of a key.
+  // An entry code already lets its player come back, so a key beside it is ignored.
   const id =
     key === undefined || hub.tournaments.isCode(name) ? undefined : hashSecret(JSON.stringify([room, name, key]));
   const request = { id, room, name, vs, group, address, protocol: "tcp", told: "next" } as const;

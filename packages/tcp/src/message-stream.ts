@@ -4,9 +4,10 @@ import { type Parser, Reader } from "./wire/index.ts";
 
 /** With this much waiting to be parsed, the socket is paused. It is more than the longest message. */
 const MOST_UNREAD_BYTES = 256 * 1024;
-/** More than a player sends in one go, unless it is long chat or a flood. */
+/** Input up to this size is handled at once. More is long chat or a flood, and waits for its sender's turn. */
 const USUAL_BYTES = 512;
 const USUAL_MESSAGES = 4;
+/** How many messages of a flood are handled in one such turn. */
 const MESSAGES_A_SHARE = 64;
 
 export interface StreamListener {
@@ -14,7 +15,7 @@ export interface StreamListener {
   ended?(): void;
   /** Gets a `WireError`, or what a handler threw. Nothing more is read until the next `expect`. */
   failed?(error: unknown): void;
-  /** For a server that others share: more than the usual input is handled in pieces, each after this resolves. */
+  /** A server with many clients gives this. Unusually much input is then handled in pieces, each after it resolves. */
   waitForShare?(): Promise<void>;
 }
 
@@ -46,7 +47,7 @@ export class MessageStream {
     if (socket.allowHalfOpen) socket.on("end", MessageStream.#onClose);
   }
 
-  // All sockets share these two listeners, where closures would cost a tenth of an idle match's memory.
+  // All sockets share these two listeners, since a pair of closures each would add a tenth to an idle match's memory.
   static readonly #onData = function (this: ReadSocket, chunk: Buffer): void {
     const stream = this[STREAM];
     if (stream) stream.#receive(chunk);

@@ -27,7 +27,7 @@ export class Receipt {
     });
   }
 
-  /** Decides now if the client has closed. A client that connects anew has had the time for its reset to arrive. */
+  /** Decides at once, if the client has closed. Call it early when that client connects again: any reset has come by then. */
   async settle(): Promise<void> {
     if (!this.#socket.readableEnded) return;
     this.#verdict ??= this.#hasClosedCleanly().then((isClean) => {

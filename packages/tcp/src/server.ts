@@ -6,7 +6,7 @@ import { type Destination, greet, parseDestination, type TcpPort } from "./hands
 import { ResultDelay } from "./result-delay.ts";
 import { makeServerMessages } from "./wire/index.ts";
 
-/** A peer that vanishes without closing is noticed even where no clock runs for it. */
+/** TCP keep-alive finds a client that has vanished without closing, even one that is only waiting or observing. */
 const KEEP_ALIVE_MS = 30_000;
 export const BYE = makeServerMessages([{ tag: "bye" }]);
 

@@ -6,7 +6,7 @@ import type { Answer } from "../wire/answer.ts";
 import type { HttpContext } from "./context.ts";
 
 export interface Answering {
-  /** For an answer that may be large: what its client leaves unread is counted. */
+  /** Sends an answer that may be large, and counts what its client leaves unread against the memory limits. */
   reply(response: Response, answer: Answer): void;
   deny: Deny;
   /** Middleware that lets a request go on when it is its sender's turn. Shots do without it. */

@@ -21,7 +21,7 @@ export interface HttpContext {
   readonly seatPorts: PortRange | undefined;
   /** Whether a shot at `/` may take a seat. */
   readonly hasWalkUp: boolean;
-  /** Whether other gateways serve the same site, so that no port of this machine can stand for a seat. */
+  /** Whether other gateways serve the same site. If so there are no seat ports, since those belong to one machine. */
   readonly isShared: boolean;
   isAdmin(request: Request): boolean;
 }

@@ -25,7 +25,7 @@ export class HttpSeat implements Occupant, SeatAccess {
   readonly seat: Seat;
   /** Why the seat's port is not open, if it should be. */
   portTrouble: string | undefined;
-  /** Known only to the process that gave it out. */
+  /** The secret in the seat's URL. Only its hash is stored, so it is missing after a restart. */
   token: string | undefined;
   readonly #context: HttpContext;
   readonly #keeper: SeatKeeper;
@@ -63,7 +63,7 @@ export class HttpSeat implements Occupant, SeatAccess {
     if (!this.seat.hasMatch) this.#whenIdle(this.#context.hub.limits.idleSeatMs, () => this.giveUp());
   }
 
-  /** Notes a request, which puts off the idle clock. A seat port's last minutes are not put off. */
+  /** Notes a request, which restarts the idle clock. It does not prolong the minutes that a seat port has after its match. */
   touch(): this {
     if (this.#stage === "waiting" || this.notes.isWalkUp) this.#idleClock?.restart();
     return this;
@@ -191,7 +191,7 @@ export class HttpSeat implements Occupant, SeatAccess {
     this.#keeper.matchEnded(this);
   }
 
-  /** After the match, only a seat that is reached without its URL stays in memory. */
+  /** A finished seat leaves memory, since its URL can be looked up on disk. The walk-up seat and seat ports stay a while. */
   #finish(): void {
     if (this.#stage === "gone") return;
     this.#stage = "finished";

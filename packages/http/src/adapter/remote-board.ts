@@ -66,7 +66,7 @@ export class RemoteBoard {
     }
   }
 
-  /** After a restart. */
+  /** Only a seat that was recovered after a restart has to read its board. */
   async #readBoard(): Promise<Board> {
     const { match } = await this.#seat.read();
     return match ? ofPlayer(match.view.boards, match.player) : makeBoard(this.#seat.rules);

@@ -21,7 +21,7 @@ export interface SeatAccess {
   shoot(cell: Cell, socket: Socket, send: (answer: Answer) => void): void;
   /** Resolves when an opponent or a chat line comes, the time is up, or the client hangs up. */
   awaitNews(ms: number, socket: Socket): Promise<void>;
-  /** `sender` is whose share of the event loop pays for showing it. */
+  /** The work waits in the fair queue, in the line of `sender`. */
   state(sender: string): Promise<SeatState>;
   say(text: string): Promise<HttpRefusal | undefined>;
   /** Resigns a live match, and keeps the seat to show the result. Otherwise gives the seat up. */

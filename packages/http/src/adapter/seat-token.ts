@@ -1,6 +1,6 @@
 import { makeSecret, SHARDS, shardOf } from "@battleship/hub";
 
-/** Where gateways share a site, a token ends in its room's shard, so that each knows without a query where a shot goes. */
+/** With several gateways, a token ends in the number of its room's shard, so any of them can route a shot with no query. */
 export function makeToken(room: string, isShared: boolean): string {
   return isShared ? `${makeSecret()}~${shardOf(room)}` : makeSecret();
 }

@@ -4,7 +4,10 @@ import pg from "pg";
 
 /** PostgreSQL ends a session that is silent for this long, and so frees the locks of a gateway that has frozen. */
 export const SILENCE_MS = 6000;
-/** Memory is believed for this long after the last answered statement was sent. Nobody takes a shard over any sooner. */
+/**
+ * A gateway answers from its memory only for this long after it sent the last statement that the database answered.
+ * No other gateway takes its shards over any sooner, so two never answer for one room.
+ */
 export const LEASE_MS = 1500;
 const CONNECT_MS = 2000;
 const LEAST_VERSION = 14;
@@ -31,7 +34,7 @@ export function isPassingTrouble(error: unknown): boolean {
   );
 }
 
-/** Whether the connection, and so its locks, can be kept after this error. A read-only server may have a successor. */
+/** Whether the connection, and so its locks, can be kept after this error. After a failover, a read-only server is left for the new primary. */
 export function leavesConnectionWhole(error: unknown): boolean {
   return error instanceof pg.DatabaseError && !/^(08|57P|25006|25P03)/.test(error.code ?? "");
 }

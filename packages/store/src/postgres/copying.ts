@@ -87,7 +87,7 @@ async function copy(from: SqliteJournal, put: (changes: Partial<Changes>) => Pro
   const tournaments = await from.tournaments();
   for (const summary of tournaments) {
     for await (const page of from.tournamentEvents(summary.id)) {
-      // A row is read back whole, and a page is so many rows.
+      // One row for each event, since pages are read back by their number of rows.
       await put({ edits: page.map((event) => ({ type: "tournament", summary, events: [event] })) });
     }
   }

@@ -38,7 +38,7 @@ export class Session {
   readonly #database: Database;
   readonly #oneAtATime = pLimit(1);
   #client: pg.Client | undefined;
-  /** On two clocks, since the steady one may stand still while the machine sleeps. */
+  /** When the last answered statement was sent. It is on two clocks, since the steady one stops while a machine sleeps. */
   #confirmed = { steady: performance.now(), wall: Date.now() };
   #isOver = false;
 
