@@ -12,11 +12,15 @@ const postgres = usePostgres();
 /** PostgreSQL itself notes each event that is written by a connection that does not hold its match's shard. */
 const WATCH_OWNERS = `
   CREATE TABLE trespasses (match text);
-  CREATE FUNCTION check_owner() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-    INSERT INTO trespasses SELECT id FROM battleship.matches WHERE id IN (SELECT match FROM added) AND shard NOT IN
+  CREATE FUNCTION check_owner() RETURNS trigger LANGUAGE plpgsql AS $$ DECLARE ids text[]; BEGIN
+    IF TG_TABLE_NAME = 'log' THEN ids = ARRAY(SELECT json_array_elements(batches::json) ->> 0 FROM added);
+    ELSE ids = ARRAY(SELECT match FROM added);
+    END IF;
+    INSERT INTO trespasses SELECT id FROM battleship.matches WHERE id = ANY (ids) AND shard NOT IN
       (SELECT objid::int FROM pg_locks WHERE locktype = 'advisory' AND classid = x'42534831'::int AND granted AND pid = pg_backend_pid());
     RETURN NULL;
   END $$;
+  CREATE TRIGGER check_owner AFTER INSERT ON battleship.log REFERENCING NEW TABLE AS added EXECUTE FUNCTION check_owner();
   CREATE TRIGGER check_owner AFTER INSERT ON battleship.events REFERENCING NEW TABLE AS added EXECUTE FUNCTION check_owner()`;
 
 /** Duels and a tournament, all through the balancer. `through` does something to the site while they play. */

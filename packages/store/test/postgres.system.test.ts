@@ -1,4 +1,4 @@
-import { ALL_SHARDS } from "@battleship/hub";
+import { ALL_SHARDS, shardOf } from "@battleship/hub";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { relayTo } from "../../../apps/gateway/test/relay.ts";
 import { Database, Membership, Superseded } from "../src/postgres/index.ts";
@@ -14,11 +14,22 @@ async function member(url) {
   return membership;
 }
 
+/** Ends a member as a crash would, and gives another that has taken all the shards. */
+async function successorOf(former, url) {
+  former.close();
+  const next = await member(url);
+  while (next.session.held.size < ALL_SHARDS.length) {
+    await next.take(ALL_SHARDS.filter((shard) => !next.session.held.has(shard)));
+  }
+  return next;
+}
+
 describe("the contract", () =>
   journalContract(async () => {
     const { url } = await postgres.newDatabase();
     const first = await member(url);
-    return { journal: first.journal, reopen: async () => (await member(url)).journal };
+    await first.take(ALL_SHARDS);
+    return { journal: first.journal, reopen: async () => (await successorOf(first, url)).journal };
   }));
 
 test("gateways that start together make the schema once, and each shard goes to one of them", async () => {
@@ -39,7 +50,7 @@ test("a newer schema is refused untouched, and so is an encoding that cannot hol
   (await member(url)).close();
   await sql("UPDATE battleship.site SET version = 99");
   const before = await sql("TABLE battleship.gateways");
-  await expect(member(url)).rejects.toThrow(/version 99, newer than this gateway's 1/);
+  await expect(member(url)).rejects.toThrow(/version 99, newer than this gateway's 2/);
   expect(await sql("TABLE battleship.gateways")).toEqual(before);
   const latin = await postgres.newDatabase("ENCODING LATIN1 TEMPLATE template0");
   await expect(member(latin.url)).rejects.toThrow(/encoding is LATIN1/);
@@ -66,6 +77,61 @@ test.each(["its answer", "the commit itself"])("a commit is made once when %s is
     written.get("m"),
     true,
   ]);
+});
+
+test.each(["is given up", "is lost"])(
+  "logged shots are all there when their shard %s, again and again",
+  async (how) => {
+    const { url } = await postgres.newDatabase();
+    let owner = await member(url);
+    await owner.take(ALL_SHARDS);
+    const { start, shoot, say, written } = scribe({ commit: (changes) => owner.journal.commit(changes) });
+    for (const id of "ab") await start(id);
+    const others = [await member(url), owner];
+    for (const round of [0, 1, 2, 3]) {
+      for (const id of "ababa") await shoot(id);
+      await say("b", ["between"]);
+      await shoot("b");
+      if (how === "is lost") {
+        owner = await successorOf(owner, url);
+      } else {
+        await owner.release([shardOf("")]);
+        owner = others[round % 2];
+        await owner.take([shardOf("")]);
+      }
+      for (const [id, events] of written) expect(await eventsOf(owner.journal, id)).toEqual(events);
+    }
+  },
+);
+
+test("a lost gateway's log stays until the last of its shards is taken, and then goes", async () => {
+  const { url, sql } = await postgres.newDatabase();
+  const first = await member(url);
+  await first.take([shardOf("x"), shardOf("y")]);
+  const { start, shoot, written } = scribe(first.journal);
+  for (const id of "xy") await start(id, id);
+  for (const id of "xyxy") await shoot(id);
+  first.close();
+  for (const id of "xy") {
+    const next = await member(url);
+    while ((await next.take([shardOf(id)])).length === 0);
+    expect(await eventsOf(next.journal, id)).toEqual(written.get(id));
+  }
+  await member(url);
+  expect(await sql("TABLE battleship.log")).toEqual([]);
+});
+
+test("a shot cannot be read before its commit, and the log stays short behind a match that never ends", async () => {
+  const { url, sql } = await postgres.newDatabase();
+  const { journal } = await member(url);
+  const { start, shoot, written } = scribe(journal);
+  await start("m");
+  let isCommitted = false;
+  shoot("m").then(() => (isCommitted = true));
+  expect([await journal.events("m", 1), isCommitted]).toEqual([written.get("m").slice(1), true]);
+  for (let shot = 0; shot < 700; shot++) await shoot("m");
+  expect((await sql("TABLE battleship.log")).length).toBeLessThan(300);
+  expect(await eventsOf(journal, "m")).toEqual(written.get("m"));
 });
 
 test("a gateway that has lost a shard to another can never commit again, even once it is free", async () => {

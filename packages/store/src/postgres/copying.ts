@@ -30,9 +30,10 @@ export async function copyJournal(from: SqliteJournal, adminToken: string | unde
           adminToken,
           hashSecret(adminToken),
         ]);
-      return copy(from, (changes) =>
-        write(client, [0, 0], { matches: [], batches: [], seats: [], edits: [], ...changes }),
-      );
+      return copy(from, ({ matches = [], batches = [], seats = [], edits = [] }) => {
+        const filing = { pages: batches, trimBefore: undefined };
+        return write(client, { gateway: 0, number: 0, logged: [], filing, matches, seats, edits });
+      });
     });
   } catch (error) {
     throw new Error(`cannot copy the journal into ${to.name}: ${causeOf(error)}`);

@@ -1,4 +1,4 @@
-import type { MatchSummary } from "@battleship/core";
+import type { MatchEvent, MatchSummary } from "@battleship/core";
 import {
   type Batch,
   type Changes,
@@ -14,12 +14,14 @@ import type { TournamentEvent, TournamentSummary } from "@battleship/tournament"
 import pg from "pg";
 import { type Packed, unpack } from "../packing.ts";
 import { PAGE_BYTES, pageAfter, TOURNAMENT_ROWS_A_PAGE } from "../paging.ts";
+import { Tails } from "../tails.ts";
 import { type Database, inTransaction, type Queryable } from "./connecting.ts";
+import { fileLeftInLog } from "./left-in-log.ts";
 import { type Session, Superseded } from "./session.ts";
 import { write } from "./writing.ts";
 
 const READERS = 4;
-/** About a page of shots that each came in a commit of their own. */
+/** Enough rows to fill a page even if each has only one event. */
 const ROWS_A_PAGE = 512;
 
 const LISTING = `room = $1 AND shard = $2 AND n < coalesce((SELECT n FROM battleship.matches WHERE id = $3), 1::bigint << 62)
@@ -54,10 +56,21 @@ const SQL = {
   tournamentOfCode: "SELECT to_json(tournament)::text AS record FROM battleship.entry_codes WHERE hash = $1",
 };
 
+/**
+ * Only shots wait in the log, where other gateways cannot see them. So any gateway can read a whole finished match,
+ * and the log holds no user's text that a redaction would have to find.
+ */
+function filesAtOnce({ type }: MatchEvent): boolean {
+  return type !== "shot";
+}
+
 /** The journal of a site. It commits on the session that holds the shards, and reads on a few other connections. */
 export class PostgresJournal implements Journal {
   readonly #session: Session;
   readonly #readers: pg.Pool;
+  readonly #tails = new Tails(filesAtOnce);
+  /** While this is pending, `#tails` is ahead of the database. */
+  #committing: Promise<void> | undefined;
 
   constructor(database: Database, session: Session) {
     this.#session = session;
@@ -67,16 +80,25 @@ export class PostgresJournal implements Journal {
   /** Waits for as long as the database is away. */
   async commit(changes: Changes): Promise<void> {
     const session = this.#session;
-    const number = session.commits + 1;
-    await session.run(async (client) => {
-      // The last try went through, and only its answer was lost.
-      if (session.commits >= number) return;
-      const writeAll = (): Promise<void> => write(client, [session.id, number], changes);
-      await (changes.edits.length > 0 ? inTransaction(client, writeAll) : writeAll());
-      session.commits = number;
-    });
+    this.#committing = this.#write(changes);
+    await this.#committing;
+    this.#committing = undefined;
     // The process may have stood still since, for long enough to lose its shards.
     while (!session.isCurrent) await session.run((client) => client.query("SELECT"));
+  }
+
+  #write({ batches, matches, seats, edits }: Changes): Promise<void> {
+    const session = this.#session;
+    const number = session.commits + 1;
+    const logged = batches.filter((batch) => !batch.some(filesAtOnce));
+    const filing = this.#tails.append(number, batches);
+    const written = { gateway: session.id, number, logged, filing, matches, seats, edits };
+    return session.run(async (client) => {
+      // The last try went through, and only its answer was lost.
+      if (session.commits >= number) return;
+      await (edits.length > 0 ? inTransaction(client, () => write(client, written)) : write(client, written));
+      session.commits = number;
+    });
   }
 
   isCurrent(): boolean {
@@ -108,7 +130,16 @@ export class PostgresJournal implements Journal {
   }
 
   async events(match: string, after: number): Promise<Batch> {
-    return pageAfter(match, after, (await this.#read<Packed>("events", match, after)).flatMap(unpack));
+    while (this.#committing) await this.#committing.catch(() => new Promise(() => {}));
+    // The copy is taken first, since these events may be filed and forgotten while the database is read.
+    const unfiled = this.#tails.of(match).slice();
+    const filed = await this.#read<Packed>("events", match, after);
+    return pageAfter(match, after, filed.length > 0 ? filed.flatMap(unpack) : unfiled);
+  }
+
+  /** Call it before giving these shards up, so that their next owner finds all of their events. */
+  async fileShards(shards: readonly number[]): Promise<void> {
+    for (const match of await this.#session.run((client) => fileLeftInLog(client, shards))) this.#tails.forget(match);
   }
 
   async prune(endedBefore: number, limit: number): Promise<number> {

@@ -1,8 +1,9 @@
 import { hashSecret, makeSecret } from "@battleship/hub";
 import type { Endpoint } from "@battleship/sockets";
 import type pg from "pg";
-import { type Database, leavesConnectionWhole, SILENCE_MS } from "./connecting.ts";
+import { type Database, inTransaction, leavesConnectionWhole, SILENCE_MS } from "./connecting.ts";
 import { PostgresJournal } from "./journal.ts";
+import { fileLeftInLog } from "./left-in-log.ts";
 import { LOCKS, migrateSchema } from "./schema.ts";
 import { Session } from "./session.ts";
 
@@ -42,13 +43,14 @@ const SQL = {
         SELECT id, host, port, settings, draining AS "isDraining", fixes_token AS "fixesToken", id = ANY (${LIVE_IDS}) AS "isLive"
         FROM battleship.gateways) AS member) AS members
     FROM battleship.site`,
-  forgetGone: `DELETE FROM battleship.gateways WHERE id <> ALL (${LIVE_IDS})
-    AND NOT EXISTS (SELECT FROM battleship.shards WHERE owner = id)`,
+  forgetGone: `WITH gone AS (DELETE FROM battleship.gateways WHERE id <> ALL (${LIVE_IDS})
+      AND NOT EXISTS (SELECT FROM battleship.shards WHERE owner = id) RETURNING id)
+    DELETE FROM battleship.log WHERE gateway = ANY (ARRAY(TABLE gone))`,
   join: "INSERT INTO battleship.gateways (host, port, fixes_token, settings) VALUES ($1, $2, $3, $4) RETURNING id",
   setToken: "UPDATE battleship.site SET token = $1, token_hash = $2",
   isTokenOpen: `token IS NULL AND NOT EXISTS (SELECT FROM battleship.gateways WHERE fixes_token AND id = ANY (${LIVE_IDS}))`,
-  take: `WITH locked AS MATERIALIZED (SELECT shard FROM unnest($2::int[]) AS shard WHERE pg_try_advisory_lock(${LOCKS.shard}, shard))
-    UPDATE battleship.shards SET epoch = epoch + 1, owner = $1 WHERE shard = ANY (ARRAY(TABLE locked)) RETURNING shard, epoch`,
+  lock: `SELECT shard FROM unnest($1::int[]) AS shard WHERE pg_try_advisory_lock(${LOCKS.shard}, shard)`,
+  own: "UPDATE battleship.shards SET epoch = epoch + 1, owner = $1 WHERE shard = ANY ($2) RETURNING shard, epoch",
   disown: "UPDATE battleship.shards SET owner = NULL WHERE owner = $1 AND shard = ANY ($2)",
   unlock: `SELECT pg_advisory_unlock(${LOCKS.shard}, shard) FROM unnest($1::int[]) AS shard`,
   drain: "UPDATE battleship.gateways SET draining = true WHERE id = $1",
@@ -111,14 +113,19 @@ export class Membership {
     throw new Error("the table battleship.site is empty");
   }
 
-  /** Gives those of these shards that nobody else had locked. */
+  /** Gives those of these shards that nobody else had locked. What a lost owner left in its log is filed first. */
   take(shards: readonly number[]): Promise<number[]> {
     const { id, held } = this.session;
     return this.session.run(async (client) => {
-      const taking = client.query<{ shard: number; epoch: number }>(SQL.take, [id, shards]);
-      const { rows } = await taking.catch(async (error) => {
+      const locked = (await client.query<{ shard: number }>(SQL.lock, [shards])).rows.map(({ shard }) => shard);
+      if (locked.length === 0) return [];
+      const owning = inTransaction(client, async () => {
+        await fileLeftInLog(client, locked);
+        return client.query<{ shard: number; epoch: number }>(SQL.own, [id, locked]);
+      });
+      const { rows } = await owning.catch(async (error) => {
         // Locks are not rolled back, and one that was taken twice would outlast its release.
-        if (leavesConnectionWhole(error)) await client.query(SQL.unlock, [shards]);
+        if (leavesConnectionWhole(error)) await client.query("ROLLBACK").then(() => client.query(SQL.unlock, [locked]));
         throw error;
       });
       for (const { shard, epoch } of rows) held.set(shard, epoch);
@@ -126,9 +133,10 @@ export class Membership {
     });
   }
 
-  release(shards: readonly number[]): Promise<void> {
+  async release(shards: readonly number[]): Promise<void> {
     const { id, held } = this.session;
-    return this.session.run(async (client) => {
+    await this.journal.fileShards(shards);
+    await this.session.run(async (client) => {
       for (const shard of shards) held.delete(shard);
       await client.query(SQL.disown, [id, shards]);
       await client.query(SQL.unlock, [shards]);

@@ -42,7 +42,7 @@ const MIGRATIONS: readonly string[] = [
   CREATE INDEX ON matches (room, ended_at, n) WHERE ended_at IS NOT NULL;
   CREATE INDEX ON matches (ended_at) WHERE ended_at IS NOT NULL;
 
-  -- What one commit brought to one match, packed as in SQLite.
+  -- Consecutive events of one match, packed as in SQLite.
   CREATE TABLE events (match text COLLATE "C", last_seq integer, events text NOT NULL, PRIMARY KEY (match, last_seq));
 
   CREATE TABLE seats (
@@ -65,6 +65,12 @@ const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (tournament, n)
   );
   CREATE TABLE entry_codes (hash text PRIMARY KEY, tournament text NOT NULL);`,
+
+  `-- One row for each commit of a gateway, with the shots that are not in battleship.events yet, packed as in SQLite.
+  CREATE TABLE battleship.log (gateway integer, n bigint, batches text NOT NULL, PRIMARY KEY (gateway, n))
+    WITH (toast_tuple_target = 8160);
+  -- A row lives for seconds, so compressing it would only cost time.
+  ALTER TABLE battleship.log ALTER batches SET STORAGE EXTERNAL;`,
 ];
 
 /** Brings the schema up to date, or refuses a newer one untouched. Gateways that start together take turns. */

@@ -1,31 +1,40 @@
 import { type Redaction, redactEvent, redactSummary, standInName } from "@battleship/core";
-import { type Changes, type Edit, type MatchRecord, type SeatRecord, shardOf } from "@battleship/hub";
+import { type Batch, type Changes, type Edit, type MatchRecord, type SeatRecord, shardOf } from "@battleship/hub";
 import { type Packed, pack, unpack } from "../packing.ts";
-import { intoPages } from "../paging.ts";
+import type { Filing } from "../tails.ts";
 import type { Queryable } from "./connecting.ts";
 
-/** Which gateway's commit this is, and its number. */
-export type Stamp = readonly [gateway: number, commit: number];
+/** One commit, as it is written. */
+export interface Written extends Omit<Changes, "batches"> {
+  readonly gateway: number;
+  /** The commit's number among those of its gateway, which is also that of its row in the log. */
+  readonly number: number;
+  readonly logged: readonly Batch[];
+  readonly filing: Filing;
+}
 
-const STAMP = "stamp AS (UPDATE battleship.gateways SET commits = $2 WHERE id = $1)";
-const ADD_EVENTS = "INSERT INTO battleship.events SELECT * FROM unnest($3::text[], $4::int[], $5::text[])";
+const LOG = `stamp AS (UPDATE battleship.gateways SET commits = $2 WHERE id = $1),
+  trimmed AS (DELETE FROM battleship.log WHERE gateway = $1 AND n < $3::bigint AND $3::bigint IS NOT NULL)`;
+const APPEND = "INSERT INTO battleship.log SELECT $1, $2, $4::text WHERE $4::text IS NOT NULL";
 
 /** Each is one statement, so that the usual commit is one round trip. A list of rows goes as one array a column. */
 const SQL = {
-  events: `WITH ${STAMP} ${ADD_EVENTS}`,
-  play: `WITH ${STAMP},
+  shots: `WITH ${LOG} ${APPEND}`,
+  play: `WITH ${LOG},
+    pages AS (INSERT INTO battleship.events SELECT * FROM unnest($5::text[], $6::int[], $7::text[])),
     matches AS (
       INSERT INTO battleship.matches (id, room, shard, ended_at, record)
-      SELECT * FROM unnest($6::text[], $7::text[], $8::int[], $9::bigint[], $10::text[])
+      SELECT * FROM unnest($8::text[], $9::text[], $10::int[], $11::bigint[], $12::text[])
       ON CONFLICT (id) DO UPDATE SET ended_at = excluded.ended_at, record = excluded.record),
     seats AS (
       INSERT INTO battleship.seats (id, match, shard, active, record)
-      SELECT * FROM unnest($11::text[], $12::text[], $13::int[], $14::bool[], $15::text[]) AS seat (id, match)
+      SELECT * FROM unnest($13::text[], $14::text[], $15::int[], $16::bool[], $17::text[]) AS seat (id, match)
       -- A seat whose match has been pruned is not written back.
-      WHERE match IS NULL OR match = ANY ($6) OR (SELECT true FROM battleship.matches WHERE id = seat.match)
+      WHERE match IS NULL OR match = ANY ($8) OR (SELECT true FROM battleship.matches WHERE id = seat.match)
       ON CONFLICT (id) DO UPDATE SET match = excluded.match, active = excluded.active, record = excluded.record),
-    gone AS (DELETE FROM battleship.seats WHERE id = ANY ($16::text[]))
-    ${ADD_EVENTS}`,
+    gone AS (DELETE FROM battleship.seats WHERE id = ANY ($18::text[]))
+    ${APPEND}`,
+  pages: "INSERT INTO battleship.events SELECT * FROM unnest($1::text[], $2::int[], $3::text[])",
   tournaments: `WITH
     summaries AS (
       INSERT INTO battleship.tournaments (id, record) SELECT * FROM unnest($1::text[], $2::text[])
@@ -40,22 +49,25 @@ function columnsOf(width: number, rows: readonly (readonly unknown[])[]): unknow
   return Array.from({ length: width }, (_, column) => rows.map((row) => row[column]));
 }
 
+function pageColumns(pages: readonly Batch[]): unknown[][] {
+  return columnsOf(
+    3,
+    pages.map((page) => [page[0]?.match, page.at(-1)?.seq, JSON.stringify(pack(page))]),
+  );
+}
+
+export async function writePages(client: Queryable, pages: readonly Batch[]): Promise<void> {
+  if (pages.length > 0) await client.query(SQL.pages, pageColumns(pages));
+}
+
 /** With edits it takes several statements, so call it inside a transaction then. */
-export async function write(
-  client: Queryable,
-  stamp: Stamp,
-  { matches, batches, seats, edits }: Changes,
-): Promise<void> {
+export async function write(client: Queryable, written: Written): Promise<void> {
+  const { gateway, number, logged, filing, matches, seats, edits } = written;
   const run = (name: keyof typeof SQL, values: unknown[]): Promise<unknown> =>
     client.query({ name, text: SQL[name], values });
-  const pages = batches.flatMap((batch) => (batch.length > 1 ? [...intoPages(batch)] : [batch]));
-  const events = [
-    pages.map((page) => page[0]?.match),
-    pages.map((page) => page.at(-1)?.seq),
-    pages.map((page) => JSON.stringify(pack(page))),
-  ];
-  if (matches.length + seats.length === 0) {
-    await run("events", [...stamp, ...events]);
+  const log = [gateway, number, filing.trimBefore, logged.length > 0 ? JSON.stringify(logged.map(pack)) : null];
+  if (filing.pages.length + matches.length + seats.length === 0) {
+    await run("shots", log);
   } else {
     const matchRows = matches.map((record) => {
       const { room, summary } = record;
@@ -67,7 +79,13 @@ export async function write(
       return [[id, record.match, shardOf(record.room), state === "active", JSON.stringify(record)]];
     });
     const gone = seats.filter(({ state }) => state === "gone").map(({ id }) => id);
-    await run("play", [...stamp, ...events, ...columnsOf(5, matchRows), ...columnsOf(5, seatRows), gone]);
+    await run("play", [
+      ...log,
+      ...pageColumns(filing.pages),
+      ...columnsOf(5, matchRows),
+      ...columnsOf(5, seatRows),
+      gone,
+    ]);
   }
   const tournaments = edits.filter((edit) => edit.type === "tournament");
   if (tournaments.length > 0) await run("tournaments", tournamentColumns(tournaments));
