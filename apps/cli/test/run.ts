@@ -10,8 +10,9 @@ export const program = (name) => fileURLToPath(new URL(`programs/${name}`, impor
 
 export const IS_WINDOWS = process.platform === "win32";
 
-export function start(command, args, options = {}) {
-  const child = spawn(command, args.map(String), options);
+export const start = (command, args, options = {}) => follow(spawn(command, args.map(String), options));
+
+export function follow(child) {
   const output = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"]) {
     child[stream].setEncoding("utf8").on("data", (text) => {
