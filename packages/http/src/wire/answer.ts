@@ -109,7 +109,7 @@ export function errorAnswer({ code, message }: HttpRefusal): Answer {
 export function headersOf({ status, headers, type = TEXT, body, bytes }: Answer): string[] {
   if (status === 204) return [];
   const list = ["Content-Type", type, "Content-Length", `${Buffer.byteLength(bytes ?? body)}`];
-  // The protocol's own results are fixed text, and the fewer headers the more clients read them.
+  // The protocol's own results hold no user's text and need no protection. Extra headers would confuse simple clients.
   if (!body.startsWith("hit=")) list.push("X-Content-Type-Options", "nosniff", "Cache-Control", "no-store");
   if (headers) list.push(...Object.entries(headers).flat());
   return list;

@@ -11,7 +11,7 @@ export {
   serializeAnswer,
   TOO_MANY_CONNECTIONS,
 } from "./answer.ts";
-export { headerOf, splitMessage } from "./message.ts";
+export { headerOf, isWhole, reasonPhraseOf, splitMessage } from "./message.ts";
 export { type Reply, readReply } from "./reply.ts";
 export { formOf, makeRequest, type PlainRequest, SHAPE_NAMES, type ShapeName, shapeShot } from "./shapes.ts";
 export { findShot, parseShot } from "./shot.ts";

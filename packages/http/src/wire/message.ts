@@ -10,7 +10,7 @@ export interface LooseMessage {
   readonly framing: "whole" | "short" | "undeclared";
 }
 
-/** HTTP allows these marks in a name, and Python's `b'Content-type'` has some. */
+/** HTTP allows these marks in a header's name, and some Python servers send names such as `b'Content-type'`. */
 const HEADER = /^([\w-][\w!#$%&'*+.^`|~-]*)[ \t]*:(.*)$/s;
 
 /** Lines may end in LF alone, and the body starts at the first line that is no header, blank line or not. */
@@ -33,6 +33,16 @@ export function splitMessage(text: string): LooseMessage {
 
 export function headerOf({ headers }: Pick<LooseMessage, "headers">, name: string): string | undefined {
   return headers.find(([key]) => key === name)?.[1];
+}
+
+/** Whether the head is complete, and the body has reached the length that the head declares. */
+export function isWhole({ framing, hasBlankLine }: LooseMessage): boolean {
+  return framing === "whole" && hasBlankLine;
+}
+
+/** The words after the status in a reply's first line. */
+export function reasonPhraseOf({ startLine }: LooseMessage): string {
+  return startLine.replace(/^\S+ +\d+ */, "");
 }
 
 function joinChunks(text: string): Pick<LooseMessage, "body" | "framing"> {

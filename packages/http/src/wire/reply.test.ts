@@ -75,6 +75,8 @@ test.each([
   [ok("", "Hit: 1\r\nSink: B\r\n"), "sunk1"],
   [ok("", "X-Answer: hit=0\r\n"), "miss"],
   [ok("", "Result: miss\r\n"), "miss"],
+  [ok("hit=1&sink=D", "Date: now\r\nContent-Length: 12\r\n"), "sunk4"],
+  [ok("hit=1", "Hit: 0\r\n"), "unreadable"],
   [ok("hit=0", "X-Cache: HIT\r\n"), "miss"],
   [ok("3\r\nhit\r\n2\r\n=1\r\n0\r\n\r\n", "Transfer-Encoding: chunked\r\n"), "hit"],
   [ok("hit=1&sink=D", "Content-Length: 5\r\n"), "sunk4"],
@@ -183,7 +185,8 @@ test("a reply that is built from a known result is read rightly or is unreadable
       );
       const told = read(text, hitsLeft, cell);
       if (told !== "unreadable") readable++;
-      expect([isHit ? "hit" : "miss", "unreadable"], text).toContain(told.replace(/sunk.*/, "hit"));
+      const isAllowed = [isHit ? "hit" : "miss", "unreadable"].includes(told.replace(/sunk.*/, "hit"));
+      if (!isAllowed) expect.unreachable(`${JSON.stringify(text)} was read as ${told}`);
     }),
     { seed: 11, numRuns: 15_000 },
   );
@@ -213,8 +216,7 @@ test("any text is read without a crash, and a cause never quotes it", () => {
   fc.assert(
     fc.property(texts, (parts) => {
       const reply = readReply(parts.join(""), { cell: { row: 0, col: 0 }, hitsLeft: 1 });
-      expect(["result", "refusal", "unreadable", "silence"]).toContain(reply.kind);
-      expect(reply.cause ?? "").not.toContain("SECRET");
+      return ["result", "refusal", "unreadable", "silence"].includes(reply.kind) && !reply.cause?.includes("SECRET");
     }),
     { seed: 6, numRuns: 3000 },
   );

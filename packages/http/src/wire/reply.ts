@@ -25,16 +25,20 @@ export interface FiredShot {
 const STATUS_LINE = /HTTP\/\d(?:\.\d)?[ \t]+(\d{3})/gi;
 /** An empty value in a table, which must not vanish with the markup and leave its name to be read as a word. */
 const EMPTY_CELL = /<td\b[^<>]*>\s*<\/td>/gi;
-/** Anything longer is a page, in which "hit" may be a legend. */
+/** A longer reply is probably a page, where "hit" may be part of a legend, so it is not read as a sentence. */
 const SENTENCE_LENGTH = 200;
+/** These never hold a result. */
+const ROUTINE_HEADERS = ["content-type", "content-length", "connection", "keep-alive", "date", "server", "game"];
 
 /**
- * The one reader of replies. A result is whatever the reason phrase, the headers and the body say of `hit`,
- * `miss` and `sink`. If they disagree there is no result.
+ * Reads a 10×10 server's reply to a shot. The result is whatever the reason phrase, the headers and the body say of
+ * `hit`, `miss` and `sink`. If they disagree there is no result.
  */
 export function readReply(text: string, { cell, hitsLeft }: FiredShot): Reply {
   if (text.trim() === "") return { kind: "silence" };
   const message = splitMessage(text);
+  const plain = plainResultOf(message);
+  if (plain) return { kind: "result", outcome: plain };
   const status = refusalAmong([...text.matchAll(STATUS_LINE)].map((line) => Number(line[1])));
   const { all, sentence } = wordsOf(message);
   const said = findResult(all, sentence, cell);
@@ -55,13 +59,24 @@ export function readReply(text: string, { cell, hitsLeft }: FiredShot): Reply {
   };
 }
 
+/**
+ * Most replies are spelled just as the protocol spells them. Recognizing those first saves `battleship client`, which
+ * is started once for every shot, from compiling the large patterns that read all other replies.
+ */
+function plainResultOf({ startLine, headers, body }: LooseMessage): Outcome | undefined {
+  const reason = /^HTTP\/1\.[01] 200 (.*)$/.exec(startLine)?.[1];
+  const isPlain = (reason === "OK" || reason === body) && headers.every(([name]) => ROUTINE_HEADERS.includes(name));
+  return isPlain ? parseResult(body) : undefined;
+}
+
 /** Reads a result from a reply's fields, or failing that from its one short sentence. Gives nothing if it has none. */
 function findResult(text: string, sentence: string, cell: Cell): Result<Outcome, "ambiguous"> | undefined {
   const fields = statementsInFields(text);
   if (!fields.ok) return fields;
   const prose = withoutFields(sentence);
   const words = wordsIn(prose);
-  // Beside a field that says hit or miss, prose can only raise a doubt. A sink field is too often stale for that.
+  // If a field says hit or miss, the prose is only checked for a contradiction. A sink field alone is not trusted so
+  // far, because many servers go on sending their last sink.
   const doubts = words.some((word) => /^miss(ed)?$/.test(word)) ? [{ isHit: false }] : [];
   const spoken = fields.value.some((statement) => "isHit" in statement)
     ? accept(doubts)
@@ -69,7 +84,7 @@ function findResult(text: string, sentence: string, cell: Cell): Result<Outcome,
   return spoken.ok ? combine([...fields.value, ...spoken.value], words) : spoken;
 }
 
-/** `words` may name the ship of a sink that does not. */
+/** If a sink does not name its ship, the name is looked for among the sentence's `words`. */
 function combine(statements: readonly Statement[], words: readonly string[]): Result<Outcome, "ambiguous"> | undefined {
   const verdicts = new Set(statements.flatMap((statement) => ("isHit" in statement ? [statement.isHit] : [])));
   const sinks = statements.flatMap((statement) => ("sunk" in statement ? [statement.sunk] : []));
@@ -82,7 +97,7 @@ function combine(statements: readonly Statement[], words: readonly string[]): Re
   return accept(ship === undefined || another !== undefined ? { result: "sunk" } : { result: "sunk", ship });
 }
 
-/** A success among several status lines outweighs the rest, but for one that says the shot never landed. */
+/** Some servers send several status lines. A success among them wins, unless another says that the shot never landed. */
 function refusalAmong(statuses: readonly number[]): number | undefined {
   const refusals = statuses.filter((status) => status >= 400);
   if (!statuses.some((status) => status >= 200 && status < 400)) return refusals[0];

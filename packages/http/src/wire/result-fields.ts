@@ -7,7 +7,7 @@ const FIELD = new RegExp(
     /(?<prefix>(?:ships?|total|already|last|cache|not?)[ -]|[a-z_]{0,20}?)/,
     /(?<name>hit|miss|s[iua]nk|result|outcome|status|response|message)(?:[_ -]?ship)?/,
     /["']?[ \t]{0,4}(?<separator>[=:>])[ \t]{0,4}(?:b?["']|\[["']?){0,2}/,
-    // A value stops where the next field is glued on, and is never the name of one, as in `Result: hit=0`.
+    // A value ends where the next field begins, as in `hit=1sink=D`. In `Result: hit=0`, `hit` is a name, not a value.
     /(?<value>\w*?)(?=(?<=[^\W_])(?:hit|miss|s[iu]nk)|\W|$)(?! ?(?:=|: ?[01]\b))/,
     /(?=(?<after>[ ,]{1,2}\d| [a-z])?)/,
   ]
@@ -21,7 +21,7 @@ const MISSING_SEPARATOR = /(?<=[Ss][iu]nk)(?=[CBRSD](?![A-Za-z=]))/g;
 const YES = /^(1[CBRSDHX]?|true|yes)$/i;
 const NO = /^(0[MO_]?|false|no)$/i;
 const LOOK_ALIKE_PREFIX = /^(is|was)_?$|^ship /i;
-/** The name alone, so that a look-alike never stands in for a `hit` whose value could not be read. */
+/** Finds a field named exactly `hit` even if its value is unreadable, so that `was_hit` is not believed in its place. */
 const EXACT_HIT_NAME = /(?<![_-]|is|was|[Ss]hip )hit["']? ?[=:>]/;
 
 type Field = Partial<Record<"prefix" | "name" | "separator" | "value" | "after", string>>;

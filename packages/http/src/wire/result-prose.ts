@@ -8,7 +8,7 @@ const HARMLESS_PHRASE = /\b(not (yet )?sunk|try again)\b/gi;
 /** `5,7`, `(5, 7)`, `x=5&y=7`: two numbers side by side. */
 const TWO_NUMBERS =
   /(?<at>\b(?:at|on) )?\(?(?<axis>\b[xy][ =:]*)?(?<a>\d+)[ ,&]+(?<otherAxis>[xy][ =:]*)?(?<b>\d+)\)?/i;
-/** A result word before a sign where a value belongs, as in `hit=`, `"hit": ""` and `hit ✗`, is a field's name. */
+/** In `hit=`, `"hit": ""` and `hit ✗`, the word is the name of a field with no readable value, and not a result. */
 const FIELD_NAME = /\b(hit|miss|s[iu]nk)\b(?!["')\]]* ?([.,!;]|$|[:(&/-]* *\(?\w))/i;
 const WIN = /\b(wins?|won|winner|victory|game.?over|you.lose|i.los[et]|all\b.{0,30}\b(sunk|destroyed|gone))\b/i;
 /** Beside any of these, a word such as "win" may be the name of a field that says no. */

@@ -78,13 +78,11 @@ test("any text gives a cell of two numbers or a refusal", () => {
     .array(fc.oneof(pieces, fc.string({ unit: "binary", maxLength: 3 })), { maxLength: 30 })
     .map((parts) => parts.join(""));
   fc.assert(
-    fc.property(texts, texts, (query, body) => {
-      for (const reading of [parseShot(query, body), findShot(splitMessage(query + body))]) {
-        expect(
-          reading.ok ? [reading.value.row, reading.value.col].every(Number.isInteger) : reading.code === "bad-shot",
-        ).toBe(true);
-      }
-    }),
+    fc.property(texts, texts, (query, body) =>
+      [parseShot(query, body), findShot(splitMessage(query + body))].every((reading) =>
+        reading.ok ? [reading.value.row, reading.value.col].every(Number.isInteger) : reading.code === "bad-shot",
+      ),
+    ),
     { seed: 5, numRuns: 3000 },
   );
 });

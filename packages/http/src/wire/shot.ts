@@ -50,7 +50,7 @@ function fieldsMatching(text: string, pattern: RegExp): Field[] {
   return [...text.matchAll(pattern)].map(([, name = "", value = ""]) => [name, value]);
 }
 
-/** x is the column and y the row. This is the one place where a shot's two numbers are loose. */
+/** x is the column and y is the row. From here on the two numbers travel together as a `Cell`. */
 function cellOf(fields: Iterable<Field>): ShotReading {
   const found: { x?: number; y?: number } = {};
   for (const [spelling, text] of fields) {
