@@ -1,3 +1,4 @@
+import { deepStrictEqual } from "node:assert";
 import { allCells, CLASSIC, checkFleet, landShot, makeBoard, randomFleet, seededRandom } from "@battleship/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -119,8 +120,9 @@ test("both files come back as they were written, at any point of a game", () => 
     fc.property(fc.integer(), fc.shuffledSubarray(allCells(CLASSIC)), (seed, cells) => {
       const own = { fleet: randomFleet(CLASSIC, seededRandom(seed)), board: makeBoard(CLASSIC) };
       for (const cell of cells) landShot(own.board, own.fleet, cell);
-      expect(parseOwnBoard(makeOwnBoard(own))).toEqual({ ok: true, value: own });
-      expect(new Set(parseOpponentBoard(makeOpponentBoard(own.board)).value.shots)).toEqual(new Set(own.board.shots));
+      deepStrictEqual(parseOwnBoard(makeOwnBoard(own)), { ok: true, value: own });
+      const rowByRow = own.board.shots.toSorted((a, b) => a.row - b.row || a.col - b.col);
+      deepStrictEqual(parseOpponentBoard(makeOpponentBoard(own.board)).value.shots, rowByRow);
     }),
     { seed: 7, numRuns: 200 },
   );
@@ -140,9 +142,8 @@ test("a mutated file gives a legal fleet or a refusal", () => {
       const read = parseOwnBoard(
         changes.reduce((text, [at, cut, put]) => text.slice(0, at) + put + text.slice(at + cut), PLAIN),
       );
-      if (!read.ok) return void expect(read.code).toBe("bad-board");
-      expect(checkFleet(CLASSIC, read.value.fleet)).toBeUndefined();
-      expect(drawGrid(read.value.board)).not.toMatch(/[XO]/);
+      if (!read.ok) return read.code === "bad-board";
+      return checkFleet(CLASSIC, read.value.fleet) === undefined && !/[XO]/.test(drawGrid(read.value.board));
     }),
     { seed: 8, numRuns: 2000 },
   );

@@ -7,14 +7,14 @@ import { type OwnBoard, parseOwnBoard } from "./own-board.ts";
 
 export const OPPONENT_BOARD_FILE = "opponent_board.txt";
 
-/** As much as a request to the gateway may carry, so that a file that a command takes is taken there too. */
-const MAX_FILE_BYTES = 16 * 1024;
+/** The same limit as for a request to the gateway, so that the gateway accepts every file that a command accepts. */
+export const MAX_BOARD_BYTES = 16 * 1024;
 
 export function readOwnBoard(path: string): Result<OwnBoard> {
   return read(path, parseOwnBoard);
 }
 
-/** Before the first shot there is no such file. */
+/** A missing file counts as an empty board, since there is none before the first shot. */
 export function readOpponentBoard(path: string): Result<Board> {
   return existsSync(path) ? read(path, parseOpponentBoard) : accept(makeBoard(CLASSIC));
 }
@@ -27,7 +27,7 @@ export function writeBoard(path: string, text: string): void {
 function read<Value>(path: string, parse: (text: string) => Result<Value>): Result<Value> {
   let text: string;
   try {
-    if (statSync(path).size > MAX_FILE_BYTES) return refuse("bad-board", `${path}: a board file is at most 16 KiB`);
+    if (statSync(path).size > MAX_BOARD_BYTES) return refuse("bad-board", `${path}: a board file is at most 16 KiB`);
     text = legacyHookDecode(readFileSync(path));
   } catch (error) {
     const cause = existsSync(path) ? messageOf(error) : "there is no such file; `battleship board` prints a board";

@@ -19,7 +19,7 @@ const SOMETIMES_WATER = "OX*#W=+?^";
 const ANY_WATER = ALWAYS_WATER + SOMETIMES_WATER;
 const STRANGER = new RegExp(`[^${LETTERS}${ANY_WATER.replace("-", "\\-")}]`, "gu");
 const NOT_PLAIN = new RegExp(`[^${LETTERS}_XO]`);
-/** Punctuation, curly quotes, upright box lines, and what cannot be seen. */
+/** Punctuation, curly quotes, upright box lines, and invisible characters. */
 const SEPARATORS = /[\s,;:|/[\](){}"'`\u2018-\u201d\u2502\u2503\u2551\p{Cf}\p{Cc}]/gu;
 const COMMENT = /(^|\s)(#|\/\/).*/;
 const ROW_LABELS = [
@@ -85,7 +85,7 @@ function marksOf(line: string): string {
   return line.replaceAll(SEPARATORS, "");
 }
 
-/** Only lines with a ship on them vote, since rulers are made of the same marks as water. */
+/** Which mark the file uses for water. Only lines with a ship on them count, since a line of dashes may be a border. */
 function commonestWater(lines: readonly string[]): string | undefined {
   const marks = lines.filter((line) => SHIP.test(line) && strangers(line) <= 2).join("");
   const used = [...ANY_WATER].filter((mark) => marks.includes(mark));
@@ -104,7 +104,7 @@ function fieldsOf(line: string): string {
   return fields.length < SIZE ? marksOf(line) : fields.map((field) => marksOf(field) || WATER).join("");
 }
 
-/** How many marks, after any number in front, belong on no board. */
+/** How many of these marks can be neither water nor a ship. A row number in front is not counted. */
 function strangers(marks: string): number {
   return marks.replace(/^\d+/, "").match(STRANGER)?.length ?? 0;
 }
@@ -130,7 +130,7 @@ function unfold(rows: GridRow[]): GridRow[] {
   return Array.from({ length: SIZE }, (_, row) => ({ ...only, marks: only.marks.slice(row * SIZE, (row + 1) * SIZE) }));
 }
 
-/** A title or a border can look much like a row. They go if they stand outside, and just ten rows are left. */
+/** A title or a border can look like a row. Such lines are dropped from the top and bottom if that leaves ten rows. */
 function withoutTrim(rows: GridRow[]): GridRow[] {
   const usualLength = rows[rows.length >> 1]?.marks.length ?? SIZE;
   const isBoard = ({ marks }: GridRow): boolean =>
@@ -139,7 +139,7 @@ function withoutTrim(rows: GridRow[]): GridRow[] {
   return inside.length === SIZE ? inside : rows;
 }
 
-/** Labels count only if they run in order, downward or upward, on rows too long to be without them. */
+/** Removes row labels. A row's first marks are a label only if most rows are too long and those marks count up or down. */
 function withoutLabels(rows: GridRow[]): GridRow[] {
   if (rows.every(({ marks }) => marks.length <= SIZE)) return rows;
   const orders = ROW_LABELS.flatMap((label) => [label, (row: number) => label(rows.length - 1 - row)]);
@@ -156,7 +156,7 @@ function withoutLabels(rows: GridRow[]): GridRow[] {
     name: labelOf(marks, row),
     rest: marks.slice(labelOf(marks, row).length),
   }));
-  // The form is the file's and not a row's, or a slip in one row would shift its ships.
+  // The labels' style is decided for the whole file. Deciding it row by row would let a typo shift that row's ships.
   const mostly = (holds: (part: (typeof parts)[number]) => boolean): boolean =>
     parts.filter(holds).length > parts.length / 2;
   const hasDot = mostly(({ rest }) => rest.length > SIZE && rest.startsWith("."));

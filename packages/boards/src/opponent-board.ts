@@ -1,6 +1,7 @@
 import { accept, type Board, CLASSIC, CLASSIC_SHIPS, makeBoard, type Result, type Shot } from "@battleship/core";
-import { cellsOf, drawGrid, isShotMark } from "./drawing.ts";
+import { drawGrid } from "./drawing.ts";
 import { parseGrid, WATER } from "./grid.ts";
+import { cellsOf, isShotMark } from "./marked-cells.ts";
 
 const SINK_LINE = /^\s*#\s*Sunk (\S) at (\d),(\d)/gim;
 

@@ -11,8 +11,9 @@ import {
   placementCells,
   type Result,
 } from "@battleship/core";
-import { cellsOf, drawFleet, drawGrid, isShotMark, type MarkedCell } from "./drawing.ts";
+import { drawFleet, drawGrid } from "./drawing.ts";
 import { badBoard, type GridRow, LINE_BREAK, parseGrid, WATER } from "./grid.ts";
+import { cellsOf, isShotMark, type MarkedCell } from "./marked-cells.ts";
 
 /** What `own_board.txt` holds. */
 export interface OwnBoard {
@@ -23,7 +24,7 @@ export interface OwnBoard {
 const FLEET_LINE = /^\s*#\s+([_CBRSD]{10})\s*$/i;
 const ORDER_LINE = /^\s*#\s*Shots in order\b.*/im;
 
-/** A board with no shots on it is the protocol's plain ten lines. Play adds `#` lines, so that nothing is lost. */
+/** An unplayed board is the protocol's ten lines. Hits hide the ships' letters, so a played one keeps them in `#` lines. */
 export function makeOwnBoard({ fleet, board }: OwnBoard): string {
   const grid = drawGrid(board, fleet);
   if (board.shots.length === 0) return grid;
@@ -32,7 +33,7 @@ export function makeOwnBoard({ fleet, board }: OwnBoard): string {
   return `${grid}# X is a hit and O a miss. The fleet as it was placed:\n${untouched}# Shots in order, as x,y: ${order}\n`;
 }
 
-/** The one reader of board files, for every door. */
+/** Every command, and the gateway's API, reads a fleet with this function. */
 export function parseOwnBoard(text: string): Result<OwnBoard, "bad-board"> {
   const lines = text.split(LINE_BREAK);
   const kept = lines.flatMap((source, index): GridRow[] => {

@@ -3,7 +3,7 @@ import { accept, messageOf, type Result, refuse } from "@battleship/core";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import JSON5 from "json5";
 
-/** A byte-order mark may name UTF-16. Anything else must be UTF-8: a wrong guess would turn `café` into another name. */
+/** Reads UTF-8, or UTF-16 with a byte-order mark. It never guesses an encoding, since a wrong guess would garble names. */
 export function readText(path: string): Result<string, "unreadable"> {
   let bytes: Buffer;
   try {

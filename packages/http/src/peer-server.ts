@@ -1,8 +1,7 @@
 import type { Server } from "node:http";
 import { makeOwnBoard, type OwnBoard } from "@battleship/boards";
 import { readOpponentBoard, writeBoard } from "@battleship/boards/files";
-import type { Shot } from "@battleship/core";
-import { checkTarget, earlierShot, landShot, makeBoard, messageOf, refuse } from "@battleship/core";
+import { checkTarget, counted, earlierShot, landShot, makeBoard, messageOf, refuse, type Shot } from "@battleship/core";
 import { FairQueue, Site } from "@battleship/sockets";
 import { boardAnswer } from "./pages/board-page.tsx";
 import { boardPages } from "./serving/pages.ts";
@@ -38,7 +37,7 @@ export function makePeerServer({ own, ownPath, opponentPath, onShot, onError }: 
     if (!cell.ok) return deny(request, response, cell);
     const refusal = checkTarget(board, cell.value);
     if (refusal) return sendAnswer(response, refusalAnswer(refusal, earlierShot(board, cell.value)));
-    // A copy, so that a failed write leaves the shot unfired.
+    // The shot lands on a copy of the board, so that a failed write leaves the shot unfired.
     const next = makeBoard(board.rules, board.shots);
     const shot = landShot(next, fleet, cell.value);
     writeBoard(ownPath, makeOwnBoard({ fleet, board: next }));
@@ -71,5 +70,5 @@ export function makePeerServer({ own, ownPath, opponentPath, onShot, onError }: 
 function statusOf(ownLeft: number, opponentLeft: number): string {
   if (ownLeft <= 0) return opponentLeft <= 0 ? "Both fleets are sunk." : "Your fleet is sunk. You lose.";
   if (opponentLeft <= 0) return "The opponent's fleet is sunk. You win!";
-  return `You need ${opponentLeft} more ${opponentLeft === 1 ? "hit" : "hits"}, and the opponent needs ${ownLeft}.`;
+  return `You need ${counted(opponentLeft, "more hit")}, and the opponent needs ${ownLeft}.`;
 }

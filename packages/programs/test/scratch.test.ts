@@ -85,3 +85,15 @@ test.skipIf(process.platform === "win32")("no link in a whole copy lets a progra
   expect(originals.map((path) => readFileSync(path, "utf8"))).toEqual(["mine", "mine", "mine"]);
   expect(readdirSync(join(folder, "data"))).toEqual(["board.txt"]);
 });
+
+test("a board file that is written into a linked folder leaves the original as it was", () => {
+  const [outside, folder] = [folderOf({ "board.txt": "mine", "notes.txt": "kept" }), folderOf({})];
+  symlinkSync(outside, join(folder, "boards"), "junction");
+  const scratch = scratchOf(folder, "whole");
+  scratch.write("boards/board.txt", "fresh");
+  const paths = [
+    join(outside, "board.txt"),
+    ...["board.txt", "notes.txt"].map((name) => join(scratch.folder, "boards", name)),
+  ];
+  expect(paths.map((path) => readFileSync(path, "utf8"))).toEqual(["mine", "fresh", "kept"]);
+});

@@ -17,7 +17,7 @@ import {
 
 /** Some servers welcome nobody until they have two players. */
 const WELCOME_MS = 300_000;
-/** A player who waits sends nothing, and would never learn that the server had given up on a dropped network. */
+/** A waiting player sends nothing, so without keep-alive it would never notice that the connection has been lost. */
 const KEEP_ALIVE_MS = 15_000;
 
 /** A connection to any CSE 132 server, past the welcome. */
@@ -32,8 +32,9 @@ export interface TcpClient {
 }
 
 /**
- * Refuses if the server does, with `bye` or by closing, and throws if there is no server or it speaks something else. `relayed` is another
- * client's connection: after the hello, its bytes go to the server and the server's go to it, as they are.
+ * Connects and says hello. It gives a refusal if the server answers `bye` or closes, and throws if there is no server
+ * or it speaks another protocol. `relayed` is another client's connection: after the hello, all bytes are passed
+ * unchanged between that client and the server.
  */
 export async function connectTcp(
   endpoint: Endpoint,

@@ -2,7 +2,7 @@ import { type Board, type Cell, CLASSIC_SHIPS, type Outcome } from "@battleship/
 import { readReply, resultAnswer, serializeAnswer, splitMessage, type Wording } from "@battleship/http/wire";
 import { fillCell, X, Y } from "./request-form.ts";
 
-/** The raw bytes in which a client is told each result, with places for the cell where its server repeats that. */
+/** The raw reply that a client gets for each result. Where a reply repeats the cell, it has the placeholders X and Y. */
 export interface Replies {
   readonly miss: string;
   readonly hit: string;
@@ -33,7 +33,7 @@ export function repliesIn(wording: Wording): Replies {
   const reply = (outcome: Outcome): string => {
     const fill = (text: string): string => text.replaceAll("{x}", "\u0001").replaceAll("{y}", "\u0002");
     const open = { ...wording, miss: fill(wording.miss), hit: fill(wording.hit), sink: fill(wording.sink) };
-    // Each place is one byte while the length is counted, as its digit will be.
+    // While Content-Length is counted, each placeholder must be one byte long, as its digit will be.
     return serializeAnswer(resultAnswer({ row: 0, col: 0, ...outcome }, open))
       .replaceAll("\u0001", X)
       .replaceAll("\u0002", Y);
@@ -42,7 +42,7 @@ export function repliesIn(wording: Wording): Replies {
   return { miss: reply({ result: "miss" }), hit: reply({ result: "hit" }), sinks };
 }
 
-/** A reply without what changes from shot to shot: its date, and the cell if it repeats that. */
+/** Replaces what changes from shot to shot, which is the date and the cell, so that replies can be compared. */
 export function generalize(text: string, { row, col }: Cell): string {
   return text
     .replaceAll(/^Date: [^\r\n]*/gim, ANY_DATE)
@@ -53,13 +53,13 @@ export function generalize(text: string, { row, col }: Cell): string {
     });
 }
 
-/** What the one reader of replies makes of it. */
+/** Reads a reply as the gateway would, with nothing learned about its server. */
 export function readUsually({ text, before, cell }: Omit<Sample, "truth">): Outcome | undefined {
   const reply = readReply(text, { cell, hitsLeft: before.hitsLeft });
   return reply.kind === "result" ? reply.outcome : undefined;
 }
 
-/** Whether a reply says what this reply to a miss did. */
+/** Whether a reply says the same as this earlier reply to a miss. */
 export function isAlike(reply: Omit<Sample, "truth">, miss: Omit<Sample, "truth">): boolean {
   if (generalize(reply.text, reply.cell) === generalize(miss.text, miss.cell)) return true;
   return readUsually(miss)?.result === "miss" && readUsually(reply)?.result === "miss";

@@ -1,5 +1,6 @@
 import { CLASSIC_SHIPS, type Outcome } from "@battleship/core";
 import { generalize, isAnswer, type Replies, readUsually, type Sample } from "./replies.ts";
+import { spellSink } from "./sink-spelling.ts";
 
 /** Reads one server's replies. It gives nothing for one that it cannot read. */
 export type ReplyReader = (sample: Omit<Sample, "truth">) => Outcome | undefined;
@@ -16,13 +17,14 @@ export function isSameSink(said: Outcome, truth: Outcome): boolean {
 export function readsRight(read: ReplyReader, sample: Sample): boolean {
   const said = read(sample);
   if (said) return isSameHit(said, sample.truth);
-  // The reply to the last hit is often one of a kind, so that no table can have it.
+  // The last hit often gets a reply of its own, such as "You win", which no earlier shot could have taught us.
   return sample.before.hitsLeft === 1 && sample.truth.result !== "miss" && isAnswer(sample.text, sample.truth);
 }
 
 /**
- * A reader for the server that gave these replies. Where the usual reader has a reply right, that reading is kept,
- * since it also shows a sink that was claimed wrongly. Any other reply means what its shots did.
+ * Builds a reader for the server that gave these replies. If the gateway's own reader gets a reply's hit or miss
+ * right, its reading is kept, because that also reveals a sink that the server claimed wrongly. Any other reply is
+ * taken to mean what really happened to the shots that got it.
  */
 export function readerOf(samples: readonly Sample[]): ReplyReader {
   const table = new Map<string, Outcome | "either">();
@@ -40,7 +42,7 @@ export function readerOf(samples: readonly Sample[]): ReplyReader {
   };
 }
 
-/** What a reply can be said to mean, when it came for both of these. */
+/** What a reply still tells us, when the server gave it for both of these outcomes. */
 function commonTo(a: Outcome | "either", b: Outcome): Outcome | "either" {
   if (a === "either" || !isSameHit(a, b)) return "either";
   if (a.result !== b.result) return { result: "hit" };
@@ -62,18 +64,14 @@ export function repliesAmong(samples: readonly Sample[]): Replies | undefined {
 
   const [miss, hit] = [replyTo({ result: "miss" }), replyTo({ result: "hit" })];
   const sinks = withMissingSinks(CLASSIC_SHIPS.map((_, ship) => replyTo({ result: "sunk", ship })));
-  // The two games end on different ships, so a reply that they share names neither.
+  // The two trial games end on different ships, so if their last replies are equal, that reply names no ship.
   const [last, again] = answers.filter(isLast).map(bytesOf);
   return miss && hit ? { miss, hit, sinks, last: last === again && last !== hit ? last : undefined } : undefined;
 }
 
-/** Where two sinks differ only in the ship's letter, a sink that the server never told is spelled the same way. */
+/** If two sinks differ only in the ship's letter, a sink that the server never reported is spelled the same way. */
 function withMissingSinks(sinks: readonly (string | undefined)[]): (string | undefined)[] {
-  const [a, b] = CLASSIC_SHIPS.flatMap(({ letter }, ship) => (sinks[ship] ? [{ letter, text: sinks[ship] }] : []));
-  if (!a || !b) return [...sinks];
-  const spell = (letter: string): string =>
-    a.text.replaceAll(a.letter, (own, at) => (b.text[at] === b.letter ? letter : own));
-  return CLASSIC_SHIPS.map(
-    ({ letter }, ship) => sinks[ship] ?? (spell(b.letter) === b.text ? spell(letter) : undefined),
-  );
+  const [, second] = CLASSIC_SHIPS.filter((_, ship) => sinks[ship]);
+  const isRegular = second && sinks[CLASSIC_SHIPS.indexOf(second)] === spellSink(sinks, second.letter);
+  return CLASSIC_SHIPS.map(({ letter }, ship) => sinks[ship] ?? (isRegular ? spellSink(sinks, letter) : undefined));
 }

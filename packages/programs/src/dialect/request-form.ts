@@ -1,12 +1,12 @@
 import type { Cell } from "@battleship/core";
 import { makeRequest, type PlainRequest, SHAPE_NAMES, shapeShot } from "@battleship/http/wire";
 
-// Bytes are Latin-1 text here, so characters above 255 are free to stand for what varies.
+// Bytes are held as Latin-1 text, so no real request has a character above 255, and those can serve as placeholders.
 export const X = "\u0100";
 export const Y = "\u0101";
 const PORT = "\u0102";
 
-/** A request's bytes, with a place for each of the two numbers that the client is given. */
+/** A request's bytes, with the placeholders X and Y for the two numbers that the client is given. */
 export type RequestForm = string;
 
 /** Two cells whose four numbers all differ, so that each byte that changes between them shows what it stands for. */
@@ -15,7 +15,7 @@ export const TELLING_CELLS: readonly [Cell, Cell] = [
   { col: 4, row: 7 },
 ];
 
-/** Leaves a place for the port to which a request was sent. The body's length is declared, so that is left as it is. */
+/** Puts a placeholder for the port into a request's head. The body is left alone, since its length is declared. */
 export function withoutPort(request: string, port: number): string {
   return request.replace(/^.*?(\n\r?\n|$)/s, (head) => head.replaceAll(`:${port}`, `:${PORT}`));
 }
@@ -47,7 +47,7 @@ export function requestFormOf(shape: (cell: Cell) => PlainRequest): RequestForm 
   return learnRequestForm(first, second) ?? first;
 }
 
-/** The shapes in which a gateway calls a server, for a server whose client teaches nothing. */
+/** The forms in which a gateway calls a server. They are tried when the server's own client shows us no form. */
 export const USUAL_FORMS = SHAPE_NAMES.map((shape) => requestFormOf((cell) => shapeShot(shape, cell)));
 
 /** The request line, and the body if the shot is there. */

@@ -4,7 +4,7 @@
 export interface Trace {
   /** What it printed, and last its exit status. */
   readonly printed: readonly string[];
-  /** The same, less whatever merely repeats the reply. */
+  /** What it printed, without the parts that merely repeat the reply. */
   readonly ownWords: readonly string[];
   /** The lines that it changed in board files, each under its file's name. */
   readonly recorded: readonly string[];
@@ -13,7 +13,10 @@ export interface Trace {
   readonly didCrash: boolean;
 }
 
-/** How a client shows that it tells a hit from a miss, the surest first. */
+/**
+ * How a client shows that it can tell a hit from a miss, the surest sign first: it `records` them differently in a
+ * board file, `says` them in its own words, or merely `repeats` the reply.
+ */
 export type Evidence = "records" | "says" | "repeats";
 
 const SAYS_MISS = /\bmiss(ed)?\b(?!['"]?\s*[=:])/i;
@@ -49,13 +52,13 @@ export function evidenceIn(miss: Trace, again: Trace, hit: Trace): Evidence | un
   if (isSame(miss.printed, hit.printed)) return undefined;
   if (differs(miss.ownWords, again.ownWords, hit.ownWords))
     return COMPLAINS.test(`${onMiss}\n${onHit}`) ? undefined : "says";
-  // Beside the repeated reply it may give one verdict for both.
+  // A client may print the reply and then say "You hit!" whatever the result was. That shows no understanding.
   const common = hit.ownWords.join("\n");
   const isOneSided = SAYS_MISS.test(common) !== SAYS_HIT.test(common) || COMPLAINS.test(common);
   return differs(miss.printed, again.printed, hit.printed) && !isOneSided ? "repeats" : undefined;
 }
 
-/** `lost` is a sink that it takes for a miss, or for nothing at all. */
+/** Whether the client reports a sink as such, shows it as a plain hit, or loses it by recording a miss or nothing. */
 export function judgeSink(evidence: Evidence, miss: Trace, hit: Trace, sink: Trace): "told" | "as-hit" | "lost" {
   const part = ({ recorded, ownWords, printed }: Trace): readonly string[] =>
     ({ records: recorded, says: ownWords, repeats: printed })[evidence];

@@ -51,7 +51,7 @@ const PLACEHOLDERS: Partial<Record<keyof Description, readonly string[]>> = {
   tcpClient: ["name", "host", "port"],
 };
 
-/** The folder's `battleship.json`, if it has one, with the flags over it. */
+/** The folder's `battleship.json`, if it has one, in which each flag replaces the field of its name. */
 export function readDescription(folder: string, flags: Description): Result<Description> {
   const path = join(folder, DESCRIPTION_FILE);
   const written = existsSync(path) ? readJson(path) : accept({});
@@ -83,7 +83,7 @@ function explain(issue: z.core.$ZodIssue): string {
 function strangePlaceholders(description: Description): string[] {
   return DESCRIPTION_FIELDS.flatMap((field) => {
     const known = PLACEHOLDERS[field];
-    // With a dollar sign before it, it is the shell's own.
+    // `${name}` is a shell variable, and not one of our placeholders.
     const used = [...`${description[field] ?? ""}`.matchAll(/(?<!\$)\{(\w+)\}/g)];
     const strange = used.find(([, name = ""]) => known && !known.includes(name));
     return strange ? [`${field} has ${strange[0]}, and can have only {${known?.join("}, {")}}`] : [];

@@ -29,7 +29,7 @@ const VIRTUAL_PYTHONS = [".venv", "venv"].flatMap((name) => [
 const MANAGED_PYTHON = /pyenv\/versions\/|(asdf|mise)\/installs\//;
 const VERSION_FILES = [".python-version", ".tool-versions"];
 
-/** What has been found out so far, since a class has many folders and asking takes a while. */
+/** What each test of an interpreter gave. A class has many folders, and each test starts a process. */
 const answers = new Map<string, string | undefined>();
 
 /** What to run in a folder: what its owner wrote down, and otherwise the assignment's own invocation. */
@@ -41,7 +41,7 @@ export function findPrograms(folder: string, flags: Description): Result<Descrip
   const found = { ...written.value };
   if (found.tcpClient && (found.client || found.server))
     return refuse("two-players", "tcpClient plays by itself, so it cannot go with a 10×10 server or client");
-  // Beside CSE 132 commands, a file called Server or Client is no 10×10 program.
+  // In a folder with CSE 132 commands, a file called Server or Client belongs to those, and is not a 10×10 program.
   for (const side of found.tcpClient || found.tcpServer ? [] : (["server", "client"] as const)) {
     const command = found[side] === undefined ? usualCommand(folder, side) : accept(found[side]);
     if (!command.ok) return command;
@@ -86,13 +86,13 @@ function interpreterFor(folder: string, file: string): string | undefined {
   const isOld = PYTHON_2.test(readFileSync(join(folder, file), "utf8"));
   for (const command of [...own, ...(isOld ? PYTHON_2_COMMANDS : []), ...usual]) {
     const path = answerTo(`${command} -c "import sys; print(sys.executable)"`, folder)?.trim();
-    // A version manager's stand-in takes longer to start than Python itself, and a check starts it many times.
+    // A version manager's wrapper script takes longer to start than Python itself, and the client is started often.
     if (path !== undefined) return MANAGED_PYTHON.test(path) ? quote(path) : command;
   }
   return undefined;
 }
 
-/** Being on the PATH is not enough: Windows and pyenv both put stand-ins there. */
+/** It runs the command, because Windows and pyenv both put commands on the PATH that only print an error. */
 export function isInstalled(interpreter: string, cwd: string, flag = "--version"): boolean {
   return answerTo(`${interpreter} ${flag}`, cwd) !== undefined;
 }

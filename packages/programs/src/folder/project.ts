@@ -6,12 +6,13 @@ const BUILD_MS = 300_000;
 
 /** Someone's programs, built and ready to be started afresh any number of times. */
 export interface Project extends Description {
-  /** A private copy of their folder. Every run is in a copy of this one, so that no link leads to the original. */
+  /** A private, built copy of their folder. Each run gets a copy of this one, so that no link leads to the original. */
   readonly folder: string;
-  /** The longest wait for a program to answer or to end, and without `startMs` also to start. */
+  /** The longest wait for a program to answer or to end. */
   readonly timeoutMs: number;
+  /** The longest wait for a program to start, if that is not `timeoutMs`. */
   readonly startMs?: number;
-  /** Whether a server that ignores the port that it is given is followed to its own. */
+  /** Whether a server may ignore the port that it is given, and is then called on the port that it chose. */
   readonly mayChoosePort?: boolean;
   close(): Promise<void>;
 }

@@ -22,13 +22,13 @@ export function filesIn(folder: string, levels = DEEPEST): string[] {
   });
 }
 
-/** The text of each source file among those. Bytes are Latin-1 text here. */
+/** The text of each source file in the folder, read as Latin-1 so that any bytes can be searched. */
 export function sourcesIn(folder: string, levels?: number): Map<string, string> {
   const paths = filesIn(folder, levels).filter((path) => SOURCE_NAME.test(path));
   return new Map(paths.map((path) => [path, sourceAt(join(folder, path))]));
 }
 
-/** The text of the source files that a command names. It can hint at why a program acts as it does, and no more. */
+/** The text of the source files that a command names. Use it only for hints, never for a verdict. */
 export function sourceOf(folder: string, command: string): string {
   const words = [...command.matchAll(/"([^"]+)"|'([^']+)'|(\S+)/g)].map(([, a, b, c]) => a ?? b ?? c ?? "");
   return words.map((word) => sourceAt(join(folder, word))).join("\n");

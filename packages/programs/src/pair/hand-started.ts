@@ -19,6 +19,7 @@ export interface HandStarted {
   onAway(sentence: string): void;
 }
 
+/** Gives the function that sends this server its copies of the shots. */
 export function deliveryTo({ server, fire, isSwapped, onAway }: HandStarted): CopyOptions["deliver"] {
   let shapes: readonly ShapeName[] = fire ? [fire] : SHAPE_NAMES;
 

@@ -10,7 +10,7 @@ import { type ClientLesson, type ClientTrial, tryReplies } from "./try-replies.t
 
 const PROTOCOL_REPLIES = repliesIn(PROTOCOL_WORDING);
 
-/** Runs the client at two cells. The bytes that differ give its request. */
+/** Has the client fire at two different cells. The bytes that differ show where its request has x and y. */
 export async function learnHabits(stage: Stage): Promise<Result<ClientHabits, "misfire" | "hung">> {
   const fire = (cell: Cell, neverExits: boolean): Promise<ClientRun> =>
     runClient(stage, cell, { neverExits, isUnknown: true }, async () =>
@@ -40,8 +40,8 @@ export async function learnReplies(trial: ClientTrial, ownReplies: Replies | und
   ];
 
   const first = await tryReplies(trial, likeliest);
-  // Repeating a reply is all that some clients do, and their own server's must be what they are meant to repeat.
-  // With a stranger's, it may as well be that the client has found no result in it.
+  // Some clients only print the reply. That counts as understanding for their own server's replies, and sometimes for
+  // the protocol's. With any other wording, the client may be printing it because it found no result in it.
   const isProtocolFair = recording !== undefined && (ownReplies !== undefined || !trial.project.server);
   const mayRepeat = ({ hit }: Replies): boolean =>
     hit === ownReplies?.hit || (hit === PROTOCOL_REPLIES.hit && isProtocolFair);

@@ -4,12 +4,13 @@ import { describeRequest, USUAL_FORMS } from "../dialect/request-form.ts";
 import { type Layout, type Layouts, layoutsOf, withRecord } from "../folder/board-files.ts";
 import type { Project } from "../folder/project.ts";
 import { learnHabits, learnReplies } from "./learn-client.ts";
-import { FIRST_FLEET, learnServer, type ServerLesson } from "./learn-server.ts";
+import { learnServer, type ServerLesson } from "./learn-server.ts";
 import type { ClientHabits } from "./run-client.ts";
 import { Stage, sharesPort } from "./stage.ts";
+import { FIRST_FLEET } from "./trial-game.ts";
 import type { ClientLesson } from "./try-replies.ts";
 
-/** What a 10×10 pair has taught about itself. */
+/** What has been learned about how a 10×10 server and client speak. */
 export interface Dialect {
   readonly layout: Layout;
   /** Missing if there is no server, or it does not start. */
@@ -20,7 +21,7 @@ export interface Dialect {
 
 export type Tell = (sentences: string) => void;
 
-/** Learns the pair's dialect in scratch games, and tells what it finds. */
+/** Learns the pair's dialect in trial games, and tells what it finds. */
 export async function learnPair(project: Project, tell: Tell): Promise<Dialect> {
   const layouts = layoutsOf(project.folder, project.board);
   const { stage, unstarted } = await openingStage(project, layouts);
@@ -46,7 +47,10 @@ export async function learnPair(project: Project, tell: Tell): Promise<Dialect> 
   return { layout: client.layout, server, client: { ...habits, ...client } };
 }
 
-/** Learns how the client fires, and clears the stage away. It may fire only if it finds an opponent's board to mark. */
+/**
+ * Learns the client's request, and then closes the stage. Some clients crash before they fire unless they find an
+ * opponent's board to mark, so one that fires no shot is tried again with such a file.
+ */
 async function recordClient(
   stage: Stage,
   hasServer: boolean,
@@ -65,7 +69,10 @@ async function recordClient(
   return again.ok ? { learned: again, needsRecord: true } : { learned };
 }
 
-/** A stage with the server running, on the first layout that it starts with. If there is none, the likeliest. */
+/**
+ * A stage with the server running, on the first layout with which it starts. If it starts with none, the stage has
+ * the likeliest layout, and `unstarted` says why.
+ */
 export async function openingStage(
   project: Project,
   layouts: Layouts,
@@ -84,7 +91,7 @@ export async function openingStage(
 
 function describeServer({ replies, isSwapped, fault, form }: ServerLesson, clientForm: string | undefined): string {
   if (!replies)
-    return `${fault}\nSo it teaches nothing about hits and misses. The referee holds your fleet, and play goes on.`;
+    return `${fault}\nSo its replies to hits and misses could not be learned. The referee holds your fleet, and play goes on.`;
   const sink = replies.sinks.findLast((reply) => reply && reply !== replies.hit);
   const words = `${describeReply(replies.miss)} for a miss, ${describeReply(replies.hit)} for a hit and ${sink ? describeReply(sink) : "nothing more"} for a sink`;
   const lines = [

@@ -37,7 +37,7 @@ export interface PairGame {
   fire(cell: Cell, target: Board, shoot: () => Promise<Result<Outcome>>): Promise<string>;
   /** Passes the opponent's shot on to the server. */
   copy(cell: Cell): void;
-  /** Waits for the last shot and the last copy, and clears the stage away. */
+  /** Waits for the last shot and the last copy, and then stops the programs. */
   finish(): Promise<void>;
 }
 
@@ -71,9 +71,10 @@ export class Pair {
     return { server: this.#server, client: this.#client };
   }
 
-  /** Sets a fresh stage with a new fleet, and starts the server on it. */
+  /** Copies the folder afresh with a new fleet in it, and starts the server there. */
   async deal(): Promise<PairGame> {
     const stage = new Stage(this.#project, this.#dialect.layout, randomFleet(CLASSIC, Math.random));
+    // If both programs want the same port, the server is started after the match and gets all its shots then.
     const isPutOff = sharesPort(this.#project);
     let copies = isPutOff ? undefined : await this.#startServer(stage);
     const putOff: Cell[] = [];
@@ -164,7 +165,7 @@ export class Pair {
   #noteCrash(sentences: string, landed: Outcome): void {
     if (!this.#hasCrashed && this.#client === "understood") this.#tell(sentences);
     this.#hasCrashed = true;
-    // One that also crashed in its trial, after it had marked its board, is no worse than it was then.
+    // A client that also crashed in its trial, but only after marking its board, keeps the verdict that it got then.
     if (landed.result !== "sunk" && this.#client === "understood" && !this.#dialect.client?.crashes)
       this.#client = "unsure";
   }

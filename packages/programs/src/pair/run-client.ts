@@ -7,16 +7,17 @@ import { findShot, refusalAnswer, serializeAnswer, splitMessage } from "@battles
 import { hangUp, listen } from "@battleship/sockets";
 import { fillCell, type RequestForm, transposed, withoutPort } from "../dialect/request-form.ts";
 import { fillText } from "../process/command.ts";
-import { type RunningProgram, within } from "../process/running-program.ts";
+import type { RunningProgram } from "../process/running-program.ts";
+import { within } from "../process/within.ts";
 import type { Stage } from "./stage.ts";
 
 const HOST = "127.0.0.1";
-/** A request may still be in the queue when its client's exit is noticed. */
+/** The wait for a request that may still be unread when we notice that its client has exited. */
 const QUEUE_MS = 200;
 /** The time to take in a reply, for a client that is known never to exit. */
 const LINGER_MS = 500;
 const REPEATED = serializeAnswer(refusalAnswer(refuse("repeated", "that cell was already fired on")));
-/** Some clients fetch the opponent's page too. It stays empty, so that all they show of a result is from its reply. */
+/** Some clients also fetch the opponent's page. Ours is always empty, so any result that they show is from the reply. */
 const EMPTY_PAGE = serializeAnswer({ status: 200, body: drawFleet([]) });
 const PAGE_REQUEST = /^GET \S*board[\w.]* HTTP/i;
 
@@ -31,7 +32,7 @@ export interface ClientHabits {
 export interface ClientRun {
   readonly program: RunningProgram;
   readonly port: number;
-  /** All that it sent, with a place for the port. */
+  /** Every request that it sent, with a placeholder for the port. */
   readonly requests: readonly string[];
   /** The request that was taken for its shot, as it came. */
   readonly shot: string;
@@ -69,7 +70,7 @@ export async function runClient(
     const { text, end } = await collectRequest(socket, timeoutMs, {
       isWhole: (sofar) => withoutPort(sofar, port) === expected,
     });
-    // It may be waiting for a greeting, and ends only because we hang up.
+    // A client that sends nothing may be waiting for a greeting. It counts as hung, even if it exits when we hang up.
     hasWaited ||= text === "" && end === "deadline";
     if (text === "") return hangUp(socket);
     const request = withoutPort(text, port);
@@ -91,7 +92,7 @@ export async function runClient(
   const program = stage.scratch.start(client, values, typed);
   try {
     await within(startMs, Promise.race([shot, program.exited.then(() => sleep(QUEUE_MS))]));
-    // The referee may take its time, and that is not the client's.
+    // The wait for the referee does not count against the client's time limit.
     await answered;
     const hasEnded = await program.endsWithin(!answered ? 0 : habits.neverExits ? LINGER_MS : timeoutMs);
     return {
@@ -110,7 +111,7 @@ export async function runClient(
   }
 }
 
-/** Either way round, since some clients send their first number as y. */
+/** It accepts x and y in either order, since some clients send their first number as y. */
 export function isShotAt(request: string, cell: Cell): boolean {
   const named = findShot(splitMessage(request));
   return named.ok && [cell, transposed(cell)].some((one) => isSameCell(one, named.value));

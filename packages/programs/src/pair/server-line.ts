@@ -1,16 +1,22 @@
 import { accept, type Result, refuse } from "@battleship/core";
 import { collect } from "@battleship/http/raw";
-import { splitMessage } from "@battleship/http/wire";
+import { isWhole, splitMessage } from "@battleship/http/wire";
 import { statusOf } from "../dialect/replies.ts";
-import { reach } from "../process/ports.ts";
+import { reach } from "../process/reach.ts";
 
 /** Enough for a page with its pictures in it. */
 const MAX_REPLY_BYTES = 1024 * 1024;
-/**
- * How much silence ends a reply: one that has all that it declares, one from a server that is known never to close,
- * one that seems whole, and one that says nothing yet.
- */
-const PAUSE_MS = { whole: 30, usual: 100, likely: 1000, unlikely: 2000 };
+/** How long a silence must last before we take it for the end of a reply. */
+const PAUSE_MS = {
+  /** The reply has reached the length that it declares. */
+  whole: 30,
+  /** This server has never closed a connection, so a pause is its usual way to end a reply. */
+  usual: 100,
+  /** The reply has no declared length, but it has a result or a body. */
+  likely: 1000,
+  /** So far there is only a status line or headers. */
+  unlikely: 2000,
+};
 
 /** Calls one server with a client's own bytes. */
 export class ServerLine {
@@ -41,18 +47,14 @@ export class ServerLine {
     // A reset leaves the port free at once, which a server with a fixed port and no SO_REUSEADDR needs.
     if (!socket.destroyed) socket.resetAndDestroy();
     this.#hasEverClosed ||= end === "closed";
-    this.wasCutShort = end === "deadline" || (end === "enough" && !isWhole(text));
+    this.wasCutShort = end === "deadline" || (end === "enough" && !isWhole(splitMessage(text)));
     return text || end === "closed" ? accept(text) : refuse("hung", `it did not answer within ${timeoutMs / 1000} s`);
   }
 
   #pauseAfter(text: string): number {
-    if (isWhole(text)) return PAUSE_MS.whole;
-    if (splitMessage(text).body === "" && statusOf(text) === 200 && !/hit|miss/i.test(text)) return PAUSE_MS.unlikely;
+    const message = splitMessage(text);
+    if (isWhole(message)) return PAUSE_MS.whole;
+    if (message.body === "" && statusOf(text) === 200 && !/hit|miss/i.test(text)) return PAUSE_MS.unlikely;
     return this.wasCutShort && !this.#hasEverClosed ? PAUSE_MS.usual : PAUSE_MS.likely;
   }
-}
-
-function isWhole(text: string): boolean {
-  const { framing, hasBlankLine } = splitMessage(text);
-  return framing === "whole" && hasBlankLine;
 }

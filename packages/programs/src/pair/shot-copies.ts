@@ -8,6 +8,8 @@ import {
   makeBoard,
   type Outcome,
   type Result,
+  type Rules,
+  type Shot,
   shipAt,
 } from "@battleship/core";
 import { isSameHit, isSameSink } from "../dialect/reply-table.ts";
@@ -21,7 +23,7 @@ export function worseOf(a: ServerVerdict, b: ServerVerdict): ServerVerdict {
   return SERVER_VERDICTS.indexOf(a) > SERVER_VERDICTS.indexOf(b) ? a : b;
 }
 
-/** After `gone` no more copies are sent. `unreadable` is an answer that was not understood. */
+/** What a server answered to a copy of a shot. After `gone`, it is sent no more copies. */
 export type Heard = Result<Outcome, "gone" | "refused" | "unreadable">;
 
 export interface CopyOptions {
@@ -61,7 +63,7 @@ export class ShotCopies {
     return this.#queue;
   }
 
-  /** It judges hits and misses. Many servers get only their sinks wrong, and `tally` has those apart. */
+  /** Only hits and misses count. Many servers get just their sinks wrong, and `tally` counts those separately. */
   get verdict(): ServerVerdict {
     const { right, wrong, unanswered } = this.tally;
     if (this.#isGone || (unanswered > 0 && right + wrong === 0)) return "failed";
@@ -74,25 +76,26 @@ export class ShotCopies {
     const { tally } = this;
     const heard = await deliver(cell, this.#board);
     const truth = landShot(this.#board, fleet, cell);
-    const shot = `the shot at ${cell.col} ${cell.row}`;
     if (!heard.ok) {
-      // The reply to the last hit is often one of a kind.
+      // The last hit often gets a reply of its own, such as "You win", so an unreadable one is forgiven.
       if (heard.code === "unreadable" && this.#board.hitsLeft === 0) return;
       this.#isGone = heard.code === "gone";
       if (++tally.unanswered <= FAULTS_TOLD || this.#isGone)
-        await onFault(`Your server gave no result for ${shot}: ${heard.message}.`, false);
+        await onFault(`Your server gave no result for the shot at ${cell.col} ${cell.row}: ${heard.message}.`, false);
       return;
     }
     const isRight = isSameHit(heard.value, truth);
     tally[isRight ? "right" : "wrong"]++;
-    const sentence = `Your server said "${describeOutcome(CLASSIC, heard.value)}" to ${shot}, where the truth is "${describeOutcome(CLASSIC, truth)}".`;
     const isWrongSink = isRight && !isSameSink(heard.value, truth) && this.#board.hitsLeft > 0;
     if (isWrongSink ? ++tally.wrongSinks === 1 : !isRight && tally.wrong <= FAULTS_TOLD)
-      await onFault(sentence, isWrongSink);
+      await onFault(describeWrongAnswer(CLASSIC, heard.value, truth), isWrongSink);
     this.#weighSwap(cell, heard.value, isRight);
   }
 
-  /** A server that only ever says "miss" fits the mirrored fleet for a while too, so a hit must be among the signs. */
+  /**
+   * Notices a server whose answers would be right with x and y exchanged. One that always says "miss" also fits that
+   * for a while, so at least one of the wrong answers must be a hit.
+   */
   #weighSwap(cell: Cell, said: Outcome, isRight: boolean): void {
     if (this.#swap === "ruled-out") return;
     const isMirrorHit = shipAt(CLASSIC, this.#copying.fleet, transposed(cell)) !== undefined;
@@ -102,6 +105,11 @@ export class ShotCopies {
     this.#swap = "ruled-out";
     this.#copying.onSwapped?.();
   }
+}
+
+export function describeWrongAnswer(rules: Rules, said: Outcome, truth: Shot): string {
+  const [wrong, right] = [said, truth].map((outcome) => describeOutcome(rules, outcome));
+  return `Your server said "${wrong}" to the shot at ${truth.col} ${truth.row}, where the truth is "${right}".`;
 }
 
 /** How the copies went, in a sentence. */

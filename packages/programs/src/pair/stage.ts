@@ -12,12 +12,12 @@ export function sharesPort({ serverPort, clientPort }: Project): boolean {
   return serverPort !== undefined && serverPort === clientPort;
 }
 
-/** A fresh copy of a 10×10 pair's folder, set for one game. */
+/** A fresh copy of a 10×10 pair's folder, with the board files for one game in it, and its server once that runs. */
 export class Stage {
   readonly project: Project;
   readonly layout: Layout;
   readonly scratch: Scratch;
-  /** The one in the board file, which a server may deal anew when it starts. */
+  /** The fleet in the board file. Some servers replace it with one of their own when they start. */
   fleet: Fleet;
   server: (RunningServer & { readonly line: ServerLine }) | undefined;
 
@@ -67,13 +67,13 @@ export class Stage {
     return line.call(fillRequest(form, cell, port), this.project.timeoutMs);
   }
 
-  /** A fault of the server, with what it printed. Its traceback may come a moment after its close. */
+  /** Adds the server's last output to a fault. It waits briefly, since a traceback comes after the connection closes. */
   async explain(fault: string): Promise<string> {
     await this.server?.program.endsWithin(50);
     return this.server?.program.explain(fault) ?? fault;
   }
 
-  /** Does some work here, and then clears the stage away. */
+  /** Does some work here, and then stops the programs and removes the copy. */
   async use<Value>(work: (stage: Stage) => Promise<Value>): Promise<Value> {
     try {
       return await work(this);

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { makeRequest, splitMessage } from "@battleship/http/wire";
+import { makeRequest, reasonPhraseOf, splitMessage } from "@battleship/http/wire";
 import { fillCell, TELLING_CELLS } from "../dialect/request-form.ts";
 import type { Trace } from "../dialect/understanding.ts";
 import { RECORD_NAME } from "../folder/board-files.ts";
@@ -66,12 +66,13 @@ export async function traceClient(stage: Stage, habits: ClientHabits, reply: str
 
 /** The parts of a reply that a client may print as they are, longest first. */
 function echoesOf(reply: string): (string | RegExp)[] {
-  const { startLine, headers, body } = splitMessage(reply);
+  const message = splitMessage(reply);
+  const { headers, body } = message;
   const values = headers.filter(([name]) => name !== "content-length").map(([, value]) => value);
-  const words = [startLine.replace(/^\S+ +\d+ */, ""), ...values, ...body.split("\n")]
+  const words = [reasonPhraseOf(message), ...values, ...body.split("\n")]
     .filter(Boolean)
     .sort((a, b) => b.length - a.length);
-  // "0" is repeated only where it stands alone.
+  // A short part such as "0" counts as repeated only where it stands as a word of its own.
   return words.map((part) => (/^\w{1,2}$/.test(part) ? new RegExp(`\\b${part}\\b`, "g") : part));
 }
 

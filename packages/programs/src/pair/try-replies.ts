@@ -2,10 +2,10 @@ import { describeReply, type Replies } from "../dialect/replies.ts";
 import { type Evidence, evidenceIn, judgeSink } from "../dialect/understanding.ts";
 import type { Layout } from "../folder/board-files.ts";
 import type { Project } from "../folder/project.ts";
-import { FIRST_FLEET } from "./learn-server.ts";
 import type { ClientHabits } from "./run-client.ts";
 import { Stage } from "./stage.ts";
 import { type ClientTrace, traceClient } from "./trace-client.ts";
+import { FIRST_FLEET } from "./trial-game.ts";
 
 /** The setting in which a client is run. */
 export interface ClientTrial {
@@ -29,7 +29,7 @@ export interface ClientLesson {
   readonly isStuck?: boolean;
   /** Whether it crashes after every shot, once it has recorded the result. */
   readonly crashes?: boolean;
-  /** What it did with the first replies that it was tried with, if it understood none. */
+  /** What to tell its author, with its last output, if it turns out to understand no replies. */
   readonly doubt?: string;
 }
 
@@ -41,7 +41,7 @@ export function traceReply({ project, layout, habits, hasServer }: ClientTrial, 
   });
 }
 
-/** Finds out whether the client tells these replies apart. With `wanted`, weaker evidence is not followed up. */
+/** Finds out whether the client tells these replies apart. With `wanted`, only marks in a board file count. */
 export async function tryReplies(trial: ClientTrial, replies: Replies, wanted?: "records"): Promise<ClientLesson> {
   const { project, layout, habits } = trial;
   let neverExits = habits.neverExits ?? false;
@@ -55,7 +55,7 @@ export async function tryReplies(trial: ClientTrial, replies: Replies, wanted?: 
     hasFixedPort ? [await trace(a), await trace(b)] : Promise.all([trace(a), trace(b)]);
 
   const pair = await traceBoth(replies.miss, replies.hit);
-  // The server's page stands for the client's record, where the client keeps none by itself.
+  // Some clients keep no file, and pass the result to their own server. Its page then counts as their record.
   const onPage = (traced: ClientTrace): ClientTrace => ({ ...traced, recorded: traced.page });
   const isOnPage =
     evidenceIn(pair[0], ...pair) !== "records" &&
@@ -80,7 +80,7 @@ export async function tryReplies(trial: ClientTrial, replies: Replies, wanted?: 
   const isLastLost = replies.last && judgeSink(evidence, miss, hit, seen(await trace(replies.last))) === "lost";
   return {
     layout,
-    // What it would lose is told in the plainer words, so that it is at least recorded as a hit.
+    // If it loses a sink or the last hit, it will get a plain hit's reply instead, and so at least record the hit.
     replies: { ...replies, sinks: sinks === "lost" ? [] : replies.sinks, last: isLastLost ? undefined : replies.last },
     traces: { miss, hit, sink: seen(sink) },
     neverExits,

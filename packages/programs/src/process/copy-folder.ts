@@ -13,10 +13,10 @@ import { isAbsolute, join, relative, sep } from "node:path";
 
 export const SCRATCH_PREFIX = "battleship-scratch-";
 const MIB = 1024 * 1024;
-/** A student's project is far smaller than the first, and with its dependencies smaller than the second. */
+/** A student's own files are far smaller than `QUICK_BYTES`, and with their dependencies still fit in `WHOLE_MIB`. */
 const QUICK_BYTES = 32 * MIB;
 export const WHOLE_MIB = 512;
-/** A file counts as a block at least. */
+/** Every file counts as at least this size, so that a huge number of tiny files also reaches the limit. */
 const BLOCK = 8192;
 
 /**
@@ -35,7 +35,8 @@ export function copyFolder(source: string, target: string, copying: Copying): vo
     const real = lstatSync(from).isSymbolicLink() ? realpathSync(from) : undefined;
     const type = stats.isDirectory() ? "junction" : "file";
     if (real && isInside(root, real)) symlinkSync(join(target, relative(root, real)), to, type);
-    // A linked board file is copied, or the program would mark the original. An interpreter must stay where it is.
+    // A linked file is copied, or the program would mark the original board. But an executable, such as a virtual
+    // environment's Python, works only where it was installed.
     else if (real && (stats.isDirectory() || stats.mode & 0o111)) symlinkSync(real, to, type);
     else if (stats.isFile()) {
       copyFileSync(from, to);
@@ -54,12 +55,15 @@ export function copyFolder(source: string, target: string, copying: Copying): vo
     if (size <= budget) {
       copy(from, to);
       budget -= size;
-    } else if (copying === "quick") symlinkSync(from, to, "junction");
-    else throw new Error(`cannot copy ${from}: it cannot be read, or takes the folder past ${WHOLE_MIB} MiB`);
+    } else if (copying === "whole")
+      throw new Error(`cannot copy ${from}: it cannot be read, or takes the folder past ${WHOLE_MIB} MiB`);
+    // Windows lets anyone link to a folder, but only an administrator link to a file.
+    else if (process.platform === "win32" && isFile(name)) copy(from, to);
+    else symlinkSync(from, to, "junction");
   }
 }
 
-/** A name that is not UTF-8, as old archives leave, cannot be opened by the text that we get for it. */
+/** Old archives leave names that are not UTF-8. Node cannot open those by the text that it gives us for them. */
 function namesIn(folder: string): string[] {
   return readdirSync(folder).filter(
     (name) => name !== ".git" && !name.startsWith(SCRATCH_PREFIX) && !name.includes("\ufffd"),
@@ -71,7 +75,7 @@ export function isInside(folder: string, path: string): boolean {
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
-/** Stops counting once it is past the limit. What cannot be read cannot be copied either. */
+/** Stops counting once it is past the limit. What cannot be read counts as infinite, since it cannot be copied. */
 function sizeOf(path: string, limit: number): number {
   try {
     const stats = lstatSync(path);

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { allProcesses, procFile } from "./process-group.ts";
+import { allProcesses, procFile } from "./linux-processes.ts";
 
 /** A shell command and all the processes that it starts. */
 export interface ProcessTree {

@@ -2,15 +2,16 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import type { Readable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
+import { isAsleep } from "./linux-processes.ts";
 import { portsOf } from "./listeners.ts";
-import { isAsleep } from "./process-group.ts";
 import { type ProcessTree, startTree } from "./process-tree.ts";
+import { within } from "./within.ts";
 
 const KEPT_CHARACTERS = 16 * 1024;
 /** Past this much output a program is read slowly, so that an endless loop of prints costs us little. */
 const FLOOD_CHARACTERS = 1024 * 1024;
 const FLOOD_PAUSE_MS = 10;
-/** A child that outlives the program can hold its pipes open for ever. */
+/** The wait for a program's last output. A child that outlives the program can hold its pipes open for ever. */
 const DRAIN_MS = 200;
 const LAST_LINES = 6;
 const LAST_CHARACTERS = 1500;
@@ -58,17 +59,17 @@ export class RunningProgram {
     return Boolean(this.status);
   }
 
-  /** Whether it is waiting for something, and not working or short of a core. Only Linux can tell; elsewhere it never is. */
+  /** Whether it is blocked, so that more time would not help it. Only Linux can tell, and elsewhere this is false. */
   get isAsleep(): boolean {
     return this.#child.pid !== undefined && isAsleep(this.#child.pid);
   }
 
-  /** The ports on which it listens. */
-  async ports(): Promise<number[]> {
-    return this.#child.pid === undefined ? [] : portsOf(this.#child.pid);
+  /** The ports on which it listens. If `wanted` is among them, others may be left out. */
+  async ports(wanted: number): Promise<number[]> {
+    return this.#child.pid === undefined ? [] : portsOf(this.#child.pid, wanted);
   }
 
-  /** Java and Node name an error above its stack, so that line is added if the last ones lack it. */
+  /** Java and Node print an error's message above its stack trace, so that line is added if it was cut off. */
   get lastLines(): string {
     const last = plainLines(this.output.both.slice(-LAST_CHARACTERS)).slice(-LAST_LINES);
     const error = plainLines(this.output.stderr).findLast((line) => ERROR_LINE.test(line));
@@ -125,13 +126,4 @@ export class RunningProgram {
 export function plainLines(output: string): string[] {
   const lines = stripVTControlCharacters(output).split(/[\r\n]+/);
   return lines.map((line) => line.replaceAll("\t", "  ").trimEnd()).filter(Boolean);
-}
-
-/** Gives nothing if the time is up first. */
-export function within<Value>(ms: number, promise: Promise<Value>): Promise<Value | undefined> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<undefined>((resolve) => {
-    timer = setTimeout(() => resolve(undefined), ms);
-  });
-  return Promise.race([promise, late]).finally(() => clearTimeout(timer));
 }

@@ -1,8 +1,8 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fillCommand, type Values } from "./command.ts";
-import { type Copying, copyFolder, SCRATCH_PREFIX } from "./copy-folder.ts";
+import { type Copying, copyFolder, isInside, SCRATCH_PREFIX } from "./copy-folder.ts";
 import { RunningProgram } from "./running-program.ts";
 
 const open = new Set<Scratch>();
@@ -11,25 +11,37 @@ process.on("exit", () => {
 });
 
 /**
- * A temporary copy of a folder, and the programs that run in it. It is the one way to start someone's program, so
- * that a relative command works, the originals stay as they are, and nothing outlives us. It is not a sandbox.
+ * A temporary copy of a folder, and the programs that run in it. A student's programs are always started here, so
+ * that relative paths work, the original files stay as they are, and no process outlives ours. It is not a sandbox.
  */
 export class Scratch {
   readonly folder = realpathSync(mkdtempSync(join(tmpdir(), SCRATCH_PREFIX)));
   readonly #programs: RunningProgram[] = [];
 
-  /** With no source it is empty. */
+  /** Without a source, the folder starts empty. */
   constructor(source?: string, copying: Copying = "quick") {
     open.add(this);
     if (source !== undefined) copyFolder(source, this.folder, copying);
   }
 
-  /** Replaces the file and does not write into it, since it may be a link to the original. */
+  /** Never writes through a link, whether that is the file itself or a folder above it, so no original is changed. */
   write(name: string, content: string | Uint8Array): void {
     const path = join(this.folder, name);
-    mkdirSync(dirname(path), { recursive: true });
+    this.#makeOwnFolder(dirname(path));
     rmSync(path, { force: true });
     writeFileSync(path, content);
+  }
+
+  /** Creates the folder if it is missing. If it is a link to somewhere else, a copy takes the link's place. */
+  #makeOwnFolder(path: string): void {
+    if (isInside(path, this.folder)) return;
+    this.#makeOwnFolder(dirname(path));
+    mkdirSync(path, { recursive: true });
+    const real = realpathSync(path);
+    if (isInside(this.folder, real)) return;
+    unlinkSync(path);
+    mkdirSync(path);
+    copyFolder(real, path, "quick");
   }
 
   /** Starts a shell command, in which `{name}` stands for that value. */

@@ -1,7 +1,7 @@
 import { accept, messageOf, type Result, refuse } from "@battleship/core";
 import { expectFree, freePort } from "@battleship/sockets";
+import { comesToListen } from "./comes-to-listen.ts";
 import type { Values } from "./command.ts";
-import { comesToListen } from "./ports.ts";
 import type { RunningProgram } from "./running-program.ts";
 import type { Scratch } from "./scratch.ts";
 
@@ -15,7 +15,7 @@ export interface RunningServer {
 export interface ServerStart {
   readonly command: string;
   readonly values?: Values;
-  /** For a server that is known to choose its own. Any other is given a free port as `{port}`. */
+  /** The port that is written into the server's code, if there is one. Otherwise it is given a free port as `{port}`. */
   readonly fixedPort: number | undefined;
   readonly timeoutMs: number;
   /** Without this, a server that turns out to choose its own port is stopped. */
@@ -23,12 +23,13 @@ export interface ServerStart {
 }
 
 /**
- * Why a server is not running. Only after `ended` could another board file make it start. One that did not
- * listen in time is `hung` if it was seen to be asleep, and otherwise `slow`.
+ * Why a server is not running. `busy`: its fixed port is taken. `broken`: its code could not be loaded. `ended`: it
+ * exited for another reason, so a different board file might help. `hung` and `slow`: it did not listen in time, and
+ * was asleep or still at work. `own-port`: it listens on another port than the one that it was given.
  */
 export type StartFault = "busy" | "broken" | "ended" | "hung" | "slow" | "own-port";
 
-/** What a program ends with when it cannot even be loaded, whatever files and ports it finds. */
+/** The errors of a program that cannot even be loaded, whatever files and ports it is given. */
 const UNLOADABLE = /^(Syntax|Indentation|Tab|Import|ModuleNotFound)Error\b|: (command )?not found$/m;
 
 /** Resolves once it listens. */

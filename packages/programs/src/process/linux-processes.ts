@@ -1,7 +1,7 @@
-// What Linux shows of running processes. Elsewhere these find nothing.
+// Reads what Linux shows of running processes in /proc. On other systems these functions find nothing.
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 
-/** After a longer gap, a process's number could have gone to another. */
+/** How long a process's group is remembered. After a longer gap, its number could belong to a new process. */
 const CENSUS_MS = 1000;
 let census = { at: 0, groups: new Map<string, number>() };
 
@@ -22,7 +22,7 @@ export function socketsOf(group: number): Set<string> {
   return new Set(links.flatMap((link) => /^socket:\[(\d+)\]$/.exec(link)?.[1] ?? []));
 }
 
-/** Whether no thread of the group runs, or waits for a core or a disk. More time would not help such a program. */
+/** Whether every thread of the group is asleep, and none is running or waiting for a core or a disk. */
 export function isAsleep(group: number): boolean {
   const members = membersOf(group);
   const isResting = (pid: string): boolean =>
@@ -30,7 +30,7 @@ export function isAsleep(group: number): boolean {
   return members.length > 0 && members.every(isResting);
 }
 
-/** It is asked many times a second, so each process's group is read only once while the questions last. */
+/** This is called many times a second while a server starts, so each process's group is remembered between calls. */
 function membersOf(group: number): string[] {
   const known = Date.now() - census.at < CENSUS_MS ? census.groups : undefined;
   const groups = new Map(allProcesses().map((pid) => [pid, known?.get(pid) ?? statOf(pid).group]));
