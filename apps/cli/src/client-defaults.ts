@@ -1,2 +1,2 @@
-/** The timeout is above the two turns for which a gateway can hold a shot: one for an opponent, one for theirs. */
+/** A gateway may hold a shot for 300 s until an opponent comes and 300 s more for their turn, so the timeout is longer. */
 export const CLIENT_DEFAULTS = { fire: "both", opponentBoard: "opponent_board.txt", timeout: 660 } as const;

@@ -14,7 +14,7 @@ const OVER = "over";
  * game, if it gave one. `isRepeat` is for a result that came with a 410.
  */
 export function recordResult(path: string, shot: Shot, game: string | undefined, isRepeat: boolean): boolean {
-  // It is read afresh, since a held shot may have waited long.
+  // The file is read again, since it may have changed while the shot waited for its turn.
   const known = orRefuse(readOpponentBoard(path));
   const cannotFollow = !isRepeat && (known.hitsLeft <= 0 || earlierShot(known, shot) !== undefined);
   const isNewGame = known.shots.length > 0 && (cannotFollow || gameIn(path) !== game);

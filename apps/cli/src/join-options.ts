@@ -38,7 +38,7 @@ export function checkJoinOptions(options: JoinOptions): void {
     ],
     [
       games > 1 && !json && (hasBoard || server),
-      "a match's end publishes its fleets, so --board and --server serve one match; `battleship run`, with --games or --entry, deals a new fleet each time",
+      "both fleets are published when a match ends, so --board and --server are good for one match only; `battleship run`, with --games or --entry, deals a new fleet each time",
     ],
   ];
   const fault = faults.find(([applies]) => applies);

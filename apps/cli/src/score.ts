@@ -1,10 +1,7 @@
 import { targetOf } from "@battleship/core";
-import { describeEnd, type News, resultOf, type Venue, type Verdict } from "@battleship/sessions";
+import { describeEnd, resultOf, type Venue, type Verdict } from "@battleship/sessions";
 import { EXIT } from "./exit.ts";
 import type { Attempt } from "./strategy.ts";
-import { warn } from "./terminal/text.ts";
-
-const LONG_WAIT_MS = 2000;
 
 /** CSE 132 tells nobody of a forfeit, but a player whose strategy failed knows that it has lost. */
 export function verdictOf(attempt: Attempt): Verdict {
@@ -16,23 +13,10 @@ export class Score {
   readonly #counts = { won: 0, lost: 0, undecided: 0 };
   #sinkings = 0;
   #shots = 0;
-  #hasHinted = false;
-  readonly #hint: string;
   readonly #isEntrant: boolean;
 
   constructor({ entry }: Pick<Venue, "entry">) {
     this.#isEntrant = entry !== undefined;
-    this.#hint =
-      entry === undefined ? "; on a gateway, --vs density brings one at once" : " whom you still owe a match";
-  }
-
-  /** Waits for a match. If none has begun after a moment, it says once how to get one. */
-  async awaitMatch<End>(play: (onNews: (news: News) => void) => Promise<End>): Promise<End> {
-    const timer = setTimeout(() => {
-      if (!this.#hasHinted) warn(`waiting for an opponent${this.#hint}`);
-      this.#hasHinted = true;
-    }, LONG_WAIT_MS);
-    return play((news) => news.type === "lobby" || clearTimeout(timer)).finally(() => clearTimeout(timer));
   }
 
   /** Counts a match, and tells how it went. */
@@ -46,7 +30,7 @@ export class Score {
       process.exitCode ??= EXIT.refused;
       return `${result}, because the strategy ${fault}`;
     }
-    // An entrant may yet go on with such a match.
+    // An entrant may still resume a match that has no ending, so it is not called undecided.
     if (this.#isEntrant && !view?.ended) return `interrupted. ${describeEnd(view)}`;
     if (!view || !me || view.ended?.reason !== "sunk") return `${result}. ${describeEnd(view)}`;
     const { length } = targetOf(view, me).shots;

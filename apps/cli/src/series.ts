@@ -7,7 +7,7 @@ import { verdictOf } from "./score.ts";
 import type { Attempt } from "./strategy.ts";
 
 const RETRY_MS = 500;
-/** A fault that comes back this often while the gateway answers is not an outage. */
+/** After this many failures in a row while the gateway is up, trying again will not help. */
 const MOST_FAILURES = 5;
 /** A broken program would forfeit all that it owes within seconds, and that cannot be undone. */
 const MOST_FORFEITS = 3;
@@ -60,7 +60,7 @@ async function playEntry({ venue, games, stopped, tell, play }: Series, code: st
     }
   }
 
-  // The last of `games` is not left half played because its connection broke.
+  // If the connection broke during the last of `games`, that match is still resumed and finished.
   const wantsMore = (): boolean => number <= games || (unfinishedFleet !== undefined && entry.presence === "playing");
 
   while (hasMoreToPlay(entry) && !hasQuit && wantsMore() && forfeits < MOST_FORFEITS) {
@@ -75,7 +75,7 @@ async function playEntry({ venue, games, stopped, tell, play }: Series, code: st
       [number, failures] = [number + 1, 0];
     } catch (error) {
       if (stopped.aborted) return;
-      // A seat is also taken away when the tournament finishes, and refused while the gateway drains.
+      // The error may be expected: a seat is taken away when the tournament finishes, and refused while the gateway drains.
       const now = await askEntry(venue, code).catch(() => undefined);
       const isUnexplained = now && hasMoreToPlay(now) && !isHeldUp(now);
       if (isUnexplained) {

@@ -22,7 +22,7 @@ export async function withSessions(work: (open: OpenSession, stopped: AbortSigna
     return session;
   };
 
-  // A TCP session that is closing does not keep Node alive, which would then exit with 0 in the middle of the work.
+  // A closing TCP session does not keep Node running. Without this timer, Node could exit with 0 before the work is done.
   const staying = setInterval(() => {}, 60_000);
   try {
     await Promise.race([interrupted(), work(open, stop.signal)]);

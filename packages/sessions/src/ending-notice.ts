@@ -35,7 +35,8 @@ export function readEndingNotice(text: string, view: MatchView, me: Player): End
     return [{ ending: { winner, reason, detail: text.slice(nameEnd + after.length).trim() }, names: namesWith(other) }];
   }
 
-  // Two players of one name fit both ways. One who is still here to read the notice can have lost only on time.
+  // If both players have the same name, the notice fits either as the winner. But a player who is still connected to
+  // read it can have lost only by running out of time.
   const readings = END_REASONS.flatMap((reason) => {
     const likelyWinner = reason === "timeout" ? opponentOf(view.turn) : me;
     return [...readAs(likelyWinner, reason), ...readAs(opponentOf(likelyWinner), reason)];

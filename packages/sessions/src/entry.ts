@@ -7,7 +7,7 @@ import { passwordFor } from "./tcp.ts";
 
 const NO_ANSWER = "the gateway closed the connection before it answered";
 
-/** Asks how the entrant with this code stands, over the protocol that the venue is reached by. */
+/** Asks for an entrant's standing and the matches that it still owes, over HTTP or over TCP as the venue says. */
 export async function askEntry(venue: Venue, code: string): Promise<EntryState> {
   if (!venue.tcp) return getEntry(venue.gateway, code);
   const hello = { name: code, password: passwordFor(venue, { ask: "entry" }), role: "observer" } as const;

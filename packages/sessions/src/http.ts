@@ -1,24 +1,13 @@
 import { once } from "node:events";
 import { drawFleet } from "@battleship/boards";
-import { followMatch, GatewayError, getMatch, openSeat, type Seat, takeSeat } from "@battleship/client";
-import {
-  accept,
-  type Cell,
-  CLASSIC,
-  type Fleet,
-  foldEvent,
-  isSameCell,
-  type MatchEvent,
-  type MatchView,
-  type Player,
-  refuse,
-  shotsFired,
-} from "@battleship/core";
-import { catchError, concatMap, defer, filter, from, mergeMap, Observable, of, Subject, takeUntil, tap } from "rxjs";
+import { GatewayError, openSeat, type Seat, takeSeat } from "@battleship/client";
+import { accept, type Cell, CLASSIC, type Fleet, isSameCell, type MatchView, refuse } from "@battleship/core";
+import { catchError, concatMap, from, Subject, takeUntil, takeWhile, tap } from "rxjs";
+import { followSeat } from "./http-news.ts";
 import {
   type Fired,
+  isEnding,
   matchOver,
-  type News,
   type RemoteBoard,
   type Session,
   SHOT_REFUSALS,
@@ -36,7 +25,7 @@ export async function openHttpSession(venue: Venue, remoteBoard?: RemoteBoard): 
   const heldFleet = (await (await taking)?.state())?.fleet ?? undefined;
   let view: MatchView | undefined;
   let isLeaving = false;
-  /** An entrant's next seat goes on with the match, so a failure on the way to the gateway must not resign it. */
+  /** After a network failure an entrant takes a new seat and goes on with the match, so `close` must not resign. */
   let willResume = false;
   const fail = (error: unknown): never => {
     willResume = venue.entry !== undefined;
@@ -58,6 +47,7 @@ export async function openHttpSession(venue: Venue, remoteBoard?: RemoteBoard): 
           willResume = false;
           if (news.type !== "lobby") view = news.view;
         }),
+        takeWhile((news) => !(isLeaving && isEnding(news)), true),
         takeUntil(closed),
       );
     },
@@ -65,11 +55,11 @@ export async function openHttpSession(venue: Venue, remoteBoard?: RemoteBoard): 
     fire: async (cell, hangUp) => (view?.ended ? matchOver(view) : fireFrom(await seat(), cell, hangUp).catch(fail)),
     say: async (text) => (await seat()).say(text),
     async close() {
-      if (view?.ended) return;
+      if (view?.ended) return closed.next();
       isLeaving = true;
       if (willResume) return closed.next();
       const late = once(AbortSignal.timeout(LEAVING_MS), "abort");
-      // A live match's news goes on to tell of the resignation. A seat that is given up has none to tell.
+      // During a match the news stays open, so that the player hears of the resignation. Before one, no news will come.
       if (view) void late.then(() => closed.next());
       else closed.next();
       await Promise.race([taking?.then((taken) => taken.leave()).catch(() => undefined), late]);
@@ -88,7 +78,7 @@ async function sit(
     { name, room, vs, group, entry, attended: true, ...keeper },
     remote?.adminToken,
   );
-  // A gateway behind a proxy may not know its own URL, and the one that has just worked is sure to be right.
+  // A gateway behind a proxy may not know its public URL, so the seat's URL is built on the one that has just worked.
   return openSeat({ ...ticket, url: new URL(ticket.url.slice(ticket.url.lastIndexOf("seats/")), gateway).href });
 }
 
@@ -114,55 +104,4 @@ async function fireFrom(seat: Seat, cell: Cell, hangUp?: AbortSignal): Promise<F
   } finally {
     hangUp?.removeEventListener("abort", withdraw);
   }
-}
-
-/** The room's chat while the seat waits, and then its match. */
-function followSeat({ gateway, entry, onNotice }: Venue, seat: Seat): Observable<News> {
-  return new Observable<News>((subscriber) => {
-    const waiting = new AbortController();
-    let heard: string[] = [];
-    const paired = seat.paired(({ chat }) => {
-      const lines = chat.map((line) => JSON.stringify(line));
-      for (const line of chat.slice(overlap(heard, lines))) subscriber.next({ type: "lobby", line });
-      heard = lines;
-    }, waiting.signal);
-    let isLost = false;
-    const onStatus = (status: string): void => {
-      if (isLost === (status !== "live")) return;
-      isLost = !isLost;
-      onNotice?.(isLost ? "The gateway's feed cannot be reached. Trying again…" : "The gateway is back.");
-    };
-    // A match that is taken up is told from its start, but the turns that are past must not be played again.
-    const shotsBefore = async (match: string): Promise<number> =>
-      entry !== undefined && seat.match ? (await getMatch(gateway, match)).shots : 0;
-    const begun = paired.then(async (pairing) => ({ ...pairing, shots: await shotsBefore(pairing.match) }));
-    const newsOf = ({ match, player, shots }: Awaited<typeof begun>): Observable<News> =>
-      asNews(followMatch(gateway, match, { onStatus }), player).pipe(
-        filter((news) => news.type !== "turn" || shotsFired(news.view) >= shots),
-      );
-    from(begun).pipe(concatMap(newsOf)).subscribe(subscriber);
-    return () => waiting.abort();
-  });
-}
-
-/** The state has only the latest lines, so what is new is what follows the part that both lists share. */
-function overlap(before: readonly string[], now: readonly string[]): number {
-  const start = before.findIndex((_, from) => before.slice(from).every((line, index) => line === now[index]));
-  return start < 0 ? 0 : before.length - start;
-}
-
-/** Folds one match's events, and announces each turn as CSE 132 does. */
-export function asNews(events: Observable<MatchEvent>, me?: Player): Observable<News> {
-  return defer(() => {
-    let view: MatchView | undefined;
-    return events.pipe(
-      mergeMap((event) => {
-        view = foldEvent(view, event);
-        const told: News = { type: "event", event, view, me };
-        const isBeaten = view.boards.some(({ hitsLeft }) => hitsLeft === 0);
-        const passesTurn = event.type === "started" || (event.type === "shot" && !isBeaten);
-        return passesTurn ? of<News[]>(told, { type: "turn", view, me }) : of(told);
-      }),
-    );
-  });
 }

@@ -1,9 +1,10 @@
 export { askEntry } from "./entry.ts";
-export { asNews } from "./http.ts";
+export { asNews } from "./http-news.ts";
 export { type Played, type Playing, playMatch, resultOf, type Verdict } from "./match.ts";
 export { openSession } from "./open.ts";
 export {
   describeEnd,
+  describeTurn,
   type Fired,
   hostOf,
   isEnding,
@@ -12,7 +13,6 @@ export {
   requireClassic,
   type Session,
   shotAtMe,
-  TurnedAway,
   untilEnded,
   type Venue,
 } from "./session.ts";

@@ -9,6 +9,7 @@ import {
   type MatchEvent,
   type MatchView,
   type Outcome,
+  ofPlayer,
   type Player,
   type Refusal,
   type Result,
@@ -19,7 +20,7 @@ import {
 import type { Endpoint } from "@battleship/sockets";
 import { type Observable, takeWhile } from "rxjs";
 
-/** Where and as whom to play or watch. `tcp` outweighs `gateway`. */
+/** Where and as whom to play or watch. If `tcp` is given, `gateway` is not used. */
 export interface Venue {
   readonly tcp?: Endpoint | undefined;
   readonly gateway: URL;
@@ -31,9 +32,9 @@ export interface Venue {
   readonly group?: string | undefined;
   /** A tournament's entry code. `name` is then only what this player is called on its own screen. */
   readonly entry?: string | undefined;
-  /** Whether the entrant is in a match already, which a session then takes up. */
+  /** Whether the entrant is already in a match, which the session then resumes. */
   readonly resumes?: boolean | undefined;
-  /** Over TCP that takes the match's own fleet, which `onPlaced` was given by the session that lost its connection. */
+  /** To resume over TCP, a player must place the same fleet again. The earlier session gave it to `onPlaced`. */
   readonly unfinishedFleet?: Fleet | undefined;
   onPlaced?(fleet: Fleet): void;
   /** Told, in a sentence, why nothing is happening: a silent server, a lost connection. */
@@ -46,7 +47,7 @@ export interface RemoteBoard {
   readonly adminToken?: string | undefined;
 }
 
-/** What a client hears, alike for both protocols. `view` already includes the event. */
+/** What a player or an observer is told, in the same form for both protocols. `view` already includes the event. */
 export type News =
   | { readonly type: "event"; readonly event: MatchEvent; readonly view: MatchView; readonly me: Player | undefined }
   | { readonly type: "turn"; readonly view: MatchView; readonly me: Player | undefined }
@@ -58,7 +59,7 @@ export type Fired = Result<Outcome, (typeof SHOT_REFUSALS)[number]>;
 /** One player's way through one match. */
 export interface Session {
   readonly rules: Rules;
-  /** The fleet of a match that this session has taken up. `play` then ignores the one that it is given. */
+  /** The fleet of a match that this session has resumed. `play` then ignores the one that it is given. */
   readonly heldFleet?: Fleet | undefined;
   /** Places the fleet. The news completes when the server has no more to say, with or without an ending. */
   play(fleet: Fleet): Observable<News>;
@@ -71,7 +72,7 @@ export interface Session {
   close(): Promise<void>;
 }
 
-/** A CSE 132 server said no. Like a `GatewayError`, it tells a refusal from a failure. */
+/** A CSE 132 server refused us. As on a `GatewayError`, `isRefusal` makes the command exit with 1 and not with 2. */
 export class TurnedAway extends Error {
   readonly isRefusal = true;
 }
@@ -91,6 +92,10 @@ export function describeEnd(view: MatchView | undefined): string {
   return `The server closed before a win.${line?.seq === view.seq ? ` Its last words: <${line.from}> ${line.text}` : ""}`;
 }
 
+export function describeTurn({ players, turn }: MatchView, me: Player | undefined): string {
+  return turn === me ? "Your turn." : `Waiting for ${ofPlayer(players, turn).name} to fire.`;
+}
+
 export function isEnding(news: News): boolean {
   return news.type === "event" && news.event.type === "ended";
 }
@@ -107,7 +112,7 @@ export function shotAtMe(news: News): Shot | undefined {
   return event.type === "shot" && event.player !== me && event.result !== "wasted" ? event : undefined;
 }
 
-/** A 10×10 program knows no other game. */
+/** Throws unless the server deals the classic game, which is the only one that a 10×10 program can play. */
 export function requireClassic({ rules }: Session): void {
   if (isClassic(rules)) return;
   const dealt = `a ${rules.rows}×${rules.cols} board with ships of ${rules.ships.join(", ")}`;
@@ -116,7 +121,7 @@ export function requireClassic({ rules }: Session): void {
   );
 }
 
-/** A gateway's host, as a socket wants it. */
+/** A gateway's host, without the brackets that an IPv6 address has in a URL. */
 export function hostOf(gateway: URL): string {
   return gateway.hostname.replaceAll(/[[\]]/g, "");
 }

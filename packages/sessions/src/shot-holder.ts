@@ -14,8 +14,8 @@ import { type Fired, matchOver, type News, WITHDRAWN } from "./session.ts";
 import { SinkNamer } from "./sink-names.ts";
 
 /**
- * Does for a CSE 132 server what a gateway does for a seat: it refuses a bad cell, which would cost the turn there,
- * and holds a good one until the turn comes.
+ * Makes a CSE 132 server behave like a gateway's HTTP seat. It refuses a cell that is off the board or already fired
+ * on, which would cost the turn on that server, and it holds a good shot until the player's turn comes.
  */
 export class ShotHolder {
   readonly #rules: Rules;

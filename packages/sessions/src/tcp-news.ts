@@ -19,22 +19,22 @@ import { concat, defer, mergeMap, type Observable } from "rxjs";
 import { readEndingNotice } from "./ending-notice.ts";
 import { type News, TurnedAway } from "./session.ts";
 
-export interface Listener {
+export interface TcpListening {
   readonly welcome: Welcome;
   readonly name?: string | undefined;
   /** Stands in for the server's config, where the same ships are listed in another order. */
   readonly rules?: Rules | undefined;
-  /** An entrant plays on after a lost connection, but must stop if its seat is taken away, so both are errors. */
+  /** For an entrant, a close before the match and a seat that is taken away are errors, so that it can retry or stop. */
   readonly isEntrant?: boolean;
   /** Whether it was the player who closed, which on a gateway loses the match. */
   hasLeft?(): boolean;
 }
 
-/** Retells a server's messages as match events, so that the one fold serves here too. The server decides each turn. */
-export function asTcpNews(messages: Observable<ServerMessage>, listener: Listener): Observable<News> {
-  const { welcome, name } = listener;
+/** Turns a CSE 132 server's messages into match events, so that `foldEvent` can keep the state as it does over HTTP. */
+export function asTcpNews(messages: Observable<ServerMessage>, listening: TcpListening): Observable<News> {
+  const { welcome, name } = listening;
   const me = welcome.role || undefined;
-  let { rules } = listener;
+  let { rules } = listening;
   let view: MatchView | undefined;
   let last: ServerMessage | undefined;
 
@@ -77,11 +77,11 @@ export function asTcpNews(messages: Observable<ServerMessage>, listener: Listene
   /** A gateway tells of a forfeit in a chat line, just before it closes. */
   function hearClose(): News[] {
     const lastWords = last?.tag === "broadcast" && last.from === GATEWAY_NAME ? last.text : "";
-    if (listener.isEntrant && !view?.ended && lastWords.startsWith(CLOSING))
+    if (listening.isEntrant && !view?.ended && lastWords.startsWith(CLOSING))
       throw new TurnedAway(lastWords.slice(CLOSING.length));
-    if (listener.isEntrant && !view && !listener.hasLeft?.()) throw new Error("the gateway closed the connection");
+    if (listening.isEntrant && !view && !listening.hasLeft?.()) throw new Error("the gateway closed the connection");
     if (!view || view.ended || !me || welcome.server !== GATEWAY_NAME) return [];
-    if (listener.hasLeft?.()) return [end(view, { winner: opponentOf(me), reason: "disconnected", detail: "" })];
+    if (listening.hasLeft?.()) return [end(view, { winner: opponentOf(me), reason: "disconnected", detail: "" })];
     const notice = readEndingNotice(lastWords, view, me);
     if (!notice) return [];
     view = { ...view, players: contestants(notice.names) };

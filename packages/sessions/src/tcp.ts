@@ -21,7 +21,7 @@ export function passwordFor({ password, room, vs, group }: Venue, more: Record<s
   return options ? `${password}${password.includes("?") ? "&" : "?"}${options}` : password;
 }
 
-/** An entrant's code and password have just been accepted by `askEntry`, so its hello is worth another try. */
+/** For an entrant this is a failure to retry and not a refusal, since `askEntry` has just had the same hello accepted. */
 export function helloFailure({ entry }: Venue, cause: string): Error {
   return entry === undefined ? new TurnedAway(cause) : new Error("the gateway gave no seat just now");
 }
@@ -38,7 +38,10 @@ async function connect(server: Endpoint, venue: Venue, role: Hello["role"]): Pro
 /** The venues whose server has said that it is a gateway. */
 const knownGateways = new WeakSet<Venue>();
 
-/** Any other server would refuse a password with a group in it, so a group is named only once a welcome allows it. */
+/**
+ * Only a gateway accepts a password with a group in it. So the first connection names no group, and if the welcome
+ * shows that this is a gateway, we connect again with one.
+ */
 async function connectPlayer(server: Endpoint, venue: Venue): Promise<TcpClient> {
   if (!venue.group || knownGateways.has(venue)) return connect(server, venue, "player");
   const client = await connect(server, { ...venue, group: undefined }, "player");
@@ -89,6 +92,7 @@ export async function openTcpSession(server: Endpoint, venue: Venue): Promise<Se
   };
 }
 
+/** The fleet's ships in the order in which the server listed their lengths. */
 function inOrderOf(dealt: Rules, rules: Rules, fleet: Fleet): Fleet {
   const left = fleet.map((placement, ship) => ({ placement, length: rules.ships[ship] }));
   return dealt.ships.flatMap((length) => {

@@ -16,8 +16,9 @@ import { isEnding, type News } from "./session.ts";
 const CHECK_MS = 3000;
 
 /**
- * Fails once an entrant's seat has been taken away. The match's feed does not tell of that, so a forgotten command
- * would watch the match to its end, take a new seat, and so throw out the one that had taken its place.
+ * Passes the news on, but fails once another command with the same entry code has taken over the seat. The match's
+ * feed does not report that. Without this check, the older command would watch the match to its end, take a new seat,
+ * and so throw the newer command out.
  */
 export function whileSeated(news: Observable<News>, seat: Seat, isLeaving: () => boolean): Observable<News> {
   async function check(): Promise<void> {

@@ -12,6 +12,7 @@ import {
   type StrategyOptions,
 } from "../strategy.ts";
 import { say, warn } from "../terminal/text.ts";
+import { WaitingHint } from "../waiting-hint.ts";
 import { type OpenSession, withSessions } from "../with-sessions.ts";
 
 interface BotOptions extends Venue, StrategyOptions {
@@ -33,12 +34,16 @@ export async function runBot(options: BotOptions): Promise<void> {
     onNotice: warn,
   };
   const score = new Score(options);
+  const hint = new WaitingHint(options);
   const seeds = seededRandom(seed);
-  // A seed is so short that a rival could work it out from one published fleet, and then know all the later ones.
+  // In a tournament the fleets do not come from the seed unless the user gives one. A seed is so short that a rival
+  // could work it out from one published fleet, and would then know all the later ones.
   const isSeeded = options.entry === undefined || options.seed !== undefined;
   let begun = 0;
   if (options.seed !== undefined && options.vs)
     warn("--seed repeats your fleets and choices, but not the gateway's bot. battleship arena repeats whole games.");
+  if (options.seed !== undefined && options.entry !== undefined)
+    warn("both fleets are published when a match ends, so with --seed a rival can work out your next ones");
 
   async function playOn(open: OpenSession, stopped: AbortSignal): Promise<void> {
     // Each seat has a strategy of its own, so that what one remembers between shots is about one game.
@@ -51,18 +56,14 @@ export async function runBot(options: BotOptions): Promise<void> {
       const choose = await strategy.newGame(shotSeed);
       const session = await open(game.venue);
       const fleet = session.heldFleet ?? randomFleet(session.rules, isSeeded ? seededRandom(fleetSeed) : Math.random);
-      const played = await score.awaitMatch((onNews) =>
+      const played = await hint.during((onNews) =>
         playByStrategy(session, choose, seededRandom(shotSeed), { paceMs: pace, fleet, onNews }),
       );
       if (!stopped.aborted) say(`${label}: ${score.add(played)}`);
       return played;
     }
-    await playSeries({ venue, games, stopped, tell: say, play });
-    strategy.stop();
+    await playSeries({ venue, games, stopped, tell: say, play }).finally(() => strategy.stop());
   }
-
-  if (options.seed !== undefined && options.entry !== undefined)
-    warn("a match's end publishes its fleets, so with --seed a rival can work out your next ones");
 
   try {
     await withSessions(async (open, stopped) => {

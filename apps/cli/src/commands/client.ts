@@ -1,8 +1,8 @@
 import { readOpponentBoard } from "@battleship/boards/files";
 import { type Cell, CLASSIC, describeOutcome, isOnBoard, type Outcome } from "@battleship/core";
-import { exchange, replyOf } from "@battleship/http/raw";
-import { headerOf, readReply, type ShapeName, shapeShot, splitMessage } from "@battleship/http/wire";
-import { GAME_HEADER } from "@battleship/sessions/game-header";
+import { fireAt } from "@battleship/http/raw";
+import { headerOf, type ShapeName } from "@battleship/http/wire";
+import { asGameId, GAME_HEADER } from "@battleship/sessions/game-id";
 import { authorityOf, type Endpoint } from "@battleship/sockets";
 import { orRefuse, Refused } from "../exit.ts";
 import { recordEnd, recordResult } from "../game-record.ts";
@@ -23,17 +23,14 @@ const OTHER_SHAPES = "If the server wants its shots another way, try --fire.";
 
 export async function runClient(server: Endpoint, cell: Cell, options: ClientOptions): Promise<void> {
   const path = options.opponentBoard;
-  const shot = { cell, hitsLeft: orRefuse(readOpponentBoard(path)).hitsLeft };
-  const deadlineMs = options.timeout * 1000;
-  const isUnderstood = (text: string): boolean => ["result", "refusal"].includes(readReply(text, shot).kind);
-  const called = await exchange({ server, deadlineMs }, shapeShot(options.fire, cell), isUnderstood);
+  const target = orRefuse(readOpponentBoard(path));
+  const called = await fireAt({ server, deadlineMs: options.timeout * 1000 }, options.fire, cell, target);
   if (!called.ok) throw new Error(`cannot reach ${authorityOf(server)}: ${called.message}. The shot was not fired.`);
 
-  const reply = replyOf(called.value, shot, deadlineMs);
-  const head = splitMessage(called.value.text);
+  const reply = called.value;
+  const game = asGameId(headerOf(reply, GAME_HEADER.toLowerCase()));
   const record = (outcome: Outcome): boolean =>
-    isOnBoard(CLASSIC, cell) &&
-    recordResult(path, { ...cell, ...outcome }, headerOf(head, GAME_HEADER.toLowerCase()), reply.kind === "refusal");
+    isOnBoard(CLASSIC, cell) && recordResult(path, { ...cell, ...outcome }, game, reply.kind === "refusal");
   switch (reply.kind) {
     case "result": {
       const isLast = record(reply.outcome);
@@ -45,7 +42,7 @@ export async function runClient(server: Endpoint, cell: Cell, options: ClientOpt
     case "refusal": {
       const { status, text, earlier } = reply;
       if (earlier) record(earlier);
-      if (headerOf(head, "error-code") === "ended") recordEnd(path);
+      if (headerOf(reply, "error-code") === "ended") recordEnd(path);
       const isShort = /^[^<\n]{1,1000}$/.test(text);
       const cause = status !== 410 && isShort ? text : (REFUSALS[status] ?? "the server gave no cause");
       const result = earlier && status === 410 ? ` (${describeOutcome(CLASSIC, earlier)})` : "";

@@ -15,7 +15,7 @@ import {
   type Session,
   shotAtMe,
 } from "@battleship/sessions";
-import { Door } from "@battleship/sessions/door";
+import { JoinPort } from "@battleship/sessions/join-port";
 import { orRefuse } from "../exit.ts";
 import { checkJoinOptions, type JoinOptions, remoteBoardOf, wordingOf } from "../join-options.ts";
 import { Score } from "../score.ts";
@@ -33,8 +33,8 @@ export async function runJoin(options: JoinOptions): Promise<void> {
   if (options.json) return printSeat(options, ownFleet);
 
   const { games, listen = { host: "127.0.0.1", port: 0 } } = options;
-  const door = new Door(wordingOf(options), (error) => warn(messageOf(error)));
-  const port = await door.listen(listen);
+  const joinPort = new JoinPort(wordingOf(options), (error) => warn(messageOf(error)));
+  const port = await joinPort.listen(listen);
   const host = ["0.0.0.0", "::"].includes(listen.host) ? "127.0.0.1" : listen.host;
   const copies = ownFleet && copiesFor(options, ownFleet);
   const score = new Score(options);
@@ -69,21 +69,21 @@ export async function runJoin(options: JoinOptions): Promise<void> {
     const isLast = game.number === games;
     let summing: Promise<void> | undefined;
     const onNews = (news: News): void => {
-      door.hear(news);
+      joinPort.hear(news);
       story.tell(news);
       const shot = shotAtMe(news);
       if (shot && !current.heldFleet) copies?.add(shot);
       if (news.type === "event" && isEnding(news) && !stopped.aborted) summing = sumUp(news, game);
     };
     const playing = playMatch(current, { fleet, onNews, lingerMs: isLast ? LINGER_MS : 0 });
-    door.admit(current);
-    if (isLast) lastShot = door.lastGame();
+    joinPort.admit(current);
+    if (isLast) lastShot = joinPort.lastGame();
     const seated = current.seated().then((url) => {
       if (!hasGreeted) greet();
       story.begin(url, fleet);
     });
     const [played] = await Promise.all([playing, seated]).catch((error) => {
-      door.forget(current);
+      joinPort.forget(current);
       throw error;
     });
     if (!stopped.aborted) await (summing ?? sumUp(played, game));
@@ -96,12 +96,12 @@ export async function runJoin(options: JoinOptions): Promise<void> {
       return play(session, game, stopped);
     };
     await playSeries({ venue: { ...options, onNotice: say }, games, stopped, tell: say, play: playNext });
-    // Only now is an entrant's last match known to have been the last.
-    if (!lastShot) await within(LINGER_MS, door.lastGame());
-  });
+    // An entrant does not know in advance which match is its last, so the port is told of that only now.
+    if (!lastShot) await within(LINGER_MS, joinPort.lastGame());
+  }).finally(() => joinPort.close());
 }
 
-/** It exits at once, so the port must be the gateway's. */
+/** With `--json` the command exits at once and cannot serve a port itself, so it asks the gateway for a seat port. */
 async function printSeat(options: JoinOptions, fleet: Fleet | undefined): Promise<void> {
   const { gateway, name, room, vs, entry } = options;
   const { server, adminToken } = remoteBoardOf(options) ?? {};

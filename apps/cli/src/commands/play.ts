@@ -64,7 +64,7 @@ function battle(session: Session, screen: Screen, lines: TypedLines, fleet: Flee
   }
 
   async function fire(cell: Cell): Promise<void> {
-    // A script's shots wait for their turns. A person is told, and so can go on chatting.
+    // Piped shots wait for their turns. A person who fires too early is told so at once, and can go on chatting.
     if (!process.stdin.isTTY) await awaitTurn();
     const refusal = turn ? checkTarget(targetOf(turn.view, turn.me), cell)?.message : "it is not your turn";
     if (refusal) return screen.log(`Not fired: ${refusal}.`);
@@ -84,7 +84,7 @@ function battle(session: Session, screen: Screen, lines: TypedLines, fleet: Flee
         await session.say(typed.text).catch((error) => screen.log(`Not said: ${messageOf(error)}`));
       else if (line.trim()) screen.log(TYPING_HELP);
     }
-    // A script's last shot may be the winning one.
+    // The input has ended, but its last shot may be the winning one, so wait for the result before leaving.
     if (!process.stdin.isTTY) await awaitTurn();
   }
 

@@ -3,16 +3,17 @@ import { type Description, findPrograms, openProject, type Project, type Verdict
 import type { News, Venue, Verdict } from "@battleship/sessions";
 import { EXIT, interrupted, orRefuse, Refused } from "../exit.ts";
 import { byHand, byStrategy } from "../run/aiming.ts";
-import type { Entrant } from "../run/entrant.ts";
+import type { FolderPlayer } from "../run/folder-player.ts";
 import { onOwnServer } from "../run/own-tcp-server.ts";
-import { pairEntrant } from "../run/pair-entrant.ts";
-import { tcpClientEntrant } from "../run/tcp-client-entrant.ts";
+import { pairPlayer } from "../run/pair-player.ts";
+import { tcpClientPlayer } from "../run/tcp-client-player.ts";
 import { Score, verdictOf } from "../score.ts";
 import { type Game, playSeries } from "../series.ts";
 import { type Attempt, openStrategy, type StrategyOptions } from "../strategy.ts";
 import { tellNews } from "../terminal/story.ts";
 import { say, sayLines, warn } from "../terminal/text.ts";
 import { withVenue } from "../venue.ts";
+import { WaitingHint } from "../waiting-hint.ts";
 import { withSessions } from "../with-sessions.ts";
 
 interface RunOptions extends Venue, Description, StrategyOptions {
@@ -37,39 +38,43 @@ export async function runFolder(folder: string, options: RunOptions, hasAddress:
     throw new Refused("tcpServer is itself the place to play, so leave out --tcp and --gateway");
   if (options.manual && description.tcpClient)
     throw new Refused("a CSE 132 client picks its own cells, so leave out --manual");
-  const aiming = options.manual ? byHand() : byStrategy(openStrategy(options.strategy, options));
+  const strategy = options.manual ? undefined : openStrategy(options.strategy, options);
+  const aiming = strategy ? byStrategy(strategy) : byHand();
   const report: Report = { games: [], server: null, client: null };
+  let project: Project | undefined;
 
-  async function prepare(): Promise<Entrant> {
+  async function prepare(): Promise<FolderPlayer> {
     // A strategy that cannot start is refused before the folder's programs are built and tried.
     if (!description.tcpClient) await aiming.newGame();
-    const project = await build(folder, description, options.timeout * 1000);
+    project = await build(folder, description, options.timeout * 1000);
     if (!project) return unbuilt(description);
-    const entrant = project.tcpClient ? tcpClientEntrant(project) : await pairEntrant(project, aiming);
-    return isOnOwnServer ? onOwnServer(project, entrant, aiming, options) : entrant;
+    const player = project.tcpClient ? tcpClientPlayer(project) : await pairPlayer(project, aiming);
+    return isOnOwnServer ? onOwnServer(project, player, aiming, options) : player;
   }
 
-  const entrant = await Promise.race([prepare(), stopped]);
+  const player = await Promise.race([prepare(), stopped]);
   try {
-    // A CSE 132 client that is given no name says its own.
+    // A CSE 132 client whose command has no {name} sends a name of its own, which is kept unless --name is given.
     const hasOwnName = description.tcpClient?.includes("{name}") === false;
     const venue = {
       ...options,
       name: options.name ?? (hasOwnName ? undefined : basename(resolve(folder))),
       onNotice: warn,
     };
-    // A private gateway is no use to programs that have failed already.
-    const needsNoGateway = hasAddress || isOnOwnServer || entrant?.verdicts().client === "failed";
-    if (entrant) await withVenue(venue, needsNoGateway, say, (at) => playGames(entrant, at, options, report));
+    // There is no point in starting a private gateway for a client that has already failed its trial.
+    const needsNoGateway = hasAddress || isOnOwnServer || player?.verdicts().client === "failed";
+    if (player) await withVenue(venue, needsNoGateway, say, (at) => playGames(player, at, options, report));
   } finally {
-    Object.assign(report, entrant?.verdicts());
+    Object.assign(report, player?.verdicts());
     if (options.json) say(JSON.stringify(report));
     else if (report.games.length > 0) say(describeVerdicts(report));
+    strategy?.stop();
+    await project?.close();
   }
 }
 
 /** Stands for programs that could not be built. */
-function unbuilt({ server, tcpServer, client, tcpClient }: Description): Entrant {
+function unbuilt({ server, tcpServer, client, tcpClient }: Description): FolderPlayer {
   return {
     play: async () => undefined,
     verdicts: () => ({ server: server || tcpServer ? "failed" : null, client: client || tcpClient ? "failed" : null }),
@@ -89,8 +94,9 @@ async function build(folder: string, description: Description, timeoutMs: number
   return undefined;
 }
 
-function playGames(entrant: Entrant, venue: Venue, { games, manual }: RunOptions, report: Report): Promise<void> {
+function playGames(player: FolderPlayer, venue: Venue, { games, manual }: RunOptions, report: Report): Promise<void> {
   const score = new Score(venue);
+  const hint = new WaitingHint(venue);
 
   function tell(news: News): void {
     const isChat = news.type === "lobby" || (news.type === "event" && news.event.type === "chat");
@@ -100,12 +106,12 @@ function playGames(entrant: Entrant, venue: Venue, { games, manual }: RunOptions
 
   return withSessions(async (open, stopped) => {
     async function play({ label, venue }: Game): Promise<Attempt | undefined> {
-      const played = await score.awaitMatch((heard) => {
+      const played = await hint.during((heard) => {
         const onNews = (news: News): void => {
           heard(news);
           tell(news);
         };
-        return entrant.play({ venue, open, stopped, onNews });
+        return player.play({ venue, open, stopped, onNews });
       });
       if (stopped.aborted) return undefined;
       if (!played) {
@@ -115,7 +121,7 @@ function playGames(entrant: Entrant, venue: Venue, { games, manual }: RunOptions
       }
       report.games.push({ match: played.view?.id || null, result: verdictOf(played) });
       say(`${label}: ${score.add(played)}`);
-      return played.view && !entrant.hasQuit?.() ? played : undefined;
+      return played.view && !player.hasQuit?.() ? played : undefined;
     }
     await playSeries({ venue, games, stopped, tell: say, play });
     if (games > 1 && score.summary && venue.entry === undefined && !stopped.aborted) say(`${score.summary}.`);

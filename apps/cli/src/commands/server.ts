@@ -31,7 +31,7 @@ export async function runServer(wantedPort: number, ownPath: string, options: Se
     },
   });
   const stopRequested = interrupted();
-  // Only with the port in hand are the files cleared: a busy port may be this same game, still running.
+  // The files are cleared only once we have the port. If it is busy, an earlier server may still be playing on them.
   const port = await listen(server, wantedPort, undefined, "Choose another port.");
   if (options.new) {
     if (saved.board.shots.length > 0) writeBoard(ownPath, makeOwnBoard(own));
@@ -41,4 +41,5 @@ export async function runServer(wantedPort: number, ownPath: string, options: Se
   say(`Listening on port ${port}${length > 0 ? `, going on after ${length} shots (--new starts again)` : ""}.`);
   say(`Your boards: http://localhost:${port}/own_board.html and http://localhost:${port}/opponent_board.html`);
   await stopRequested;
+  server.close();
 }

@@ -1,5 +1,6 @@
-import { describeOutcome, landShot, makeBoard, messageOf, randomFleet, seededRandom } from "@battleship/core";
+import { landShot, makeBoard, messageOf, randomFleet, seededRandom } from "@battleship/core";
 import {
+  describeWrongAnswer,
   type Project,
   type RunningProgram,
   Scratch,
@@ -20,7 +21,7 @@ import {
 } from "../strategy.ts";
 import { say, sayLines } from "../terminal/text.ts";
 import type { Aiming } from "./aiming.ts";
-import type { Entrant, Table } from "./entrant.ts";
+import type { FolderPlayer, MatchSetup } from "./folder-player.ts";
 
 interface Rival {
   readonly choose: Chooser;
@@ -33,20 +34,20 @@ interface Rival {
  */
 export function onOwnServer(
   project: Project,
-  entrant: Entrant,
+  player: FolderPlayer,
   aiming: Aiming,
   options: StrategyOptions & Pick<Venue, "vs">,
-): Entrant {
+): FolderPlayer {
   const { vs = "hunt" } = options;
   const strategy = openStrategy(vs, options);
   const { timeoutMs } = project;
-  // A client or a strategy that stalls is noticed sooner than this, so the blame falls where it should.
+  // This is longer than the limits on the client and the strategies, so that the server is not blamed when they stall.
   const patienceMs = 2 * timeoutMs + Math.max(aiming.longestMs, strategy.longestMs);
   let verdict: ServerVerdict = "agrees";
 
   async function playRival(
     venue: Venue,
-    { open }: Table,
+    { open }: MatchSetup,
     { choose, seed }: Rival,
     onLife: () => void,
   ): Promise<Attempt> {
@@ -61,23 +62,26 @@ export function onOwnServer(
       if (!truth || truth.result === shot.result) return;
       const isSink = truth.result !== "miss" && shot.result !== "miss";
       if (!isSink) verdict = worseOf(verdict, "differs");
-      const [said, real] = [shot, truth].map((outcome) => describeOutcome(session.rules, outcome));
-      if (!told.has(isSink))
-        say(`Your server said "${said}" to the shot at ${shot.col} ${shot.row}, where the truth is "${real}".`);
+      if (!told.has(isSink)) say(describeWrongAnswer(session.rules, shot, truth));
       told.add(isSink);
     };
     return playByStrategy(session, choose, seededRandom(seed), { fleet, onNews });
   }
 
-  async function playOn(program: RunningProgram, port: number, table: Table, bot: Rival): Promise<Attempt | undefined> {
-    const venue = { ...table.venue, tcp: { host: "127.0.0.1", port }, vs: undefined, room: undefined };
+  async function playOn(
+    program: RunningProgram,
+    port: number,
+    setup: MatchSetup,
+    bot: Rival,
+  ): Promise<Attempt | undefined> {
+    const venue = { ...setup.venue, tcp: { host: "127.0.0.1", port }, vs: undefined, room: undefined };
     let fault: string | undefined;
     const stop = (why: string): Attempt => {
       fault ??= why;
       program.kill();
       return {};
     };
-    // A person may take any time.
+    // A person who picks the cells may think for any length of time, so then the server's silence shows nothing.
     const clock = aiming.isByHand
       ? undefined
       : setTimeout(() => stop(`Your server sent nothing for ${patienceMs / 1000} s.`), patienceMs);
@@ -87,19 +91,19 @@ export function onOwnServer(
       return stop(`Your server could not be played on: ${messageOf(error)}.`);
     };
     let rivalFault: string | undefined;
-    const rival = playRival(venue, table, bot, () => clock?.refresh()).then((attempt) => {
+    const rival = playRival(venue, setup, bot, () => clock?.refresh()).then((attempt) => {
       rivalFault = attempt.fault;
       if (!rivalFault) return;
       say(`The opponent's strategy ${rivalFault}`);
       // Some servers would keep the other player waiting for ever.
       program.kill();
     }, failed);
-    const played = await entrant.play({ ...table, venue }).catch(failed);
-    const hasPlayerLeft = entrant.verdicts().client === "failed" || entrant.hasQuit?.() || played?.fault || rivalFault;
+    const played = await player.play({ ...setup, venue }).catch(failed);
+    const hasPlayerLeft = player.verdicts().client === "failed" || player.hasQuit?.() || played?.fault || rivalFault;
     if (played?.view?.ended) await rival;
     else if (!hasPlayerLeft) fault ??= "Your server closed before anyone had won.";
     clearTimeout(clock);
-    if (fault && !table.stopped.aborted) {
+    if (fault && !setup.stopped.aborted) {
       verdict = "failed";
       await program.stop();
       sayLines(program.explain(`${fault} See battleship check tcp-server.`));
@@ -108,8 +112,8 @@ export function onOwnServer(
   }
 
   return {
-    ...entrant,
-    async play(table) {
+    ...player,
+    async play(setup) {
       const seed = drawSeed();
       const bot = { choose: await strategy.newGame(seed), seed };
       const scratch = new Scratch(project.folder);
@@ -119,7 +123,7 @@ export function onOwnServer(
           fixedPort: project.serverPort,
           timeoutMs,
         });
-        if (started.ok) return await playOn(started.value.program, started.value.port, table, bot);
+        if (started.ok) return await playOn(started.value.program, started.value.port, setup, bot);
         verdict = "failed";
         sayLines(started.message);
         return undefined;
@@ -127,6 +131,6 @@ export function onOwnServer(
         await scratch.close();
       }
     },
-    verdicts: () => ({ ...entrant.verdicts(), server: verdict }),
+    verdicts: () => ({ ...player.verdicts(), server: verdict }),
   };
 }

@@ -8,7 +8,7 @@ const FRAME_MS = 30;
 
 /**
  * Boards, a few lines of story and a status line. A terminal is redrawn in place. A pipe gets each line once,
- * and the boards only at the moments that call for them.
+ * and the boards only when the caller says that they are worth printing.
  */
 export class Screen {
   readonly #isLive = process.stdout.isTTY && process.env.TERM !== "dumb";
@@ -19,7 +19,7 @@ export class Screen {
   #status = "";
   #frame: NodeJS.Timeout | undefined;
 
-  /** Typed lines. Ctrl-C at the prompt is passed on as the signal that it would have been. */
+  /** Typed lines. readline swallows Ctrl-C at its prompt, so that is turned back into the usual signal. */
   listen(): Interface {
     const terminal = this.#isLive && process.stdin.isTTY;
     this.#input = createInterface({ input: process.stdin, output: terminal ? process.stdout : undefined, terminal });

@@ -7,7 +7,7 @@ import {
   ofPlayer,
   type Player,
 } from "@battleship/core";
-import type { News } from "@battleship/sessions";
+import { describeTurn, type News } from "@battleship/sessions";
 
 export function tellChat({ from, text }: ChatLine): string {
   return `<${from}> ${text}`;
@@ -40,5 +40,5 @@ export function tellNews(news: News): string | undefined {
   if (news.type === "lobby") return tellChat(news.line);
   const { view, me } = news;
   if (news.type === "event") return tellEvent(news.event, view, me);
-  return view.turn === me ? "Your turn." : `Waiting for ${ofPlayer(view.players, view.turn).name} to fire.`;
+  return describeTurn(view, me);
 }

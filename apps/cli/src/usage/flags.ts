@@ -32,14 +32,18 @@ export function venueCommand(program: Command, name: string, description: string
     .description(description)
     .addOption(new Option("--tcp <host:port>", "any CSE 132 server, in place of a gateway").argParser(arg.endpoint))
     .addOption(gatewayOption())
-    .option("--password <text>", "of the CSE 132 server", DEFAULT_PASSWORD)
-    .option("--name <name>", "what others see")
+    .option("--password <text>", "the CSE 132 server's password", DEFAULT_PASSWORD)
+    .option("--name <name>", "the name that others see")
     .option("--room <name>", "a room of the gateway");
 }
 
 /** As `venueCommand`, for one that takes a seat. */
 export function playerCommand(program: Command, name: string, description: string): Command {
-  const entry = setting("--entry <code>", "play all that this entrant of a tournament owes", arg.filled);
+  const entry = setting(
+    "--entry <code>",
+    "your entry code for a tournament: plays all the matches that you have left",
+    arg.filled,
+  );
   return venueCommand(program, name, description)
     .option("--vs <strategy>", "play the gateway's bot: random, hunt or density")
     .addOption(entry.conflicts(["room", "vs", "parallel"]).implies({ games: Number.POSITIVE_INFINITY }));

@@ -17,7 +17,7 @@ export function addOwnProgramCommands(program: Command): void {
 
 function addRun(program: Command): void {
   const command = playerCommand(program, "run", "start the programs in a folder, and play with them")
-    .argument("[folder]", "it is copied, and never written to", ".")
+    .argument("[folder]", "where your programs are; they run in a copy of it", ".")
     .addOption(gamesOption())
     .addOption(strategyOption())
     .addOption(moveTimeoutOption())
@@ -26,13 +26,13 @@ function addRun(program: Command): void {
     .option("--json", "end with one line of JSON: the games, and a verdict on each program")
     .optionsGroup("How to run the programs, also as fields of a battleship.json in the folder:");
   const fields = [
-    ["build <command>", "runs once, before all else"],
+    ["build <command>", "runs once, before the programs are started"],
     ["server <command>", "a 10×10 server, with {port} and {board}"],
     ["client <command>", "a 10×10 client, with {host}, {port}, {x} and {y}"],
     ["client-input <text>", "typed to the client, with \\n between lines; {x1} and {y1} count from 1"],
     ["board <file>", "the name of the server's board file"],
-    ["server-port <port>", "if the server chooses its own"],
-    ["client-port <port>", "if the client chooses its own"],
+    ["server-port <port>", "the port that your server always listens on, if it ignores {port}"],
+    ["client-port <port>", "the port that your client always connects to, if it ignores {port}"],
     ["tcp-server <command>", "a CSE 132 server to play on, with {port}"],
     ["tcp-client <command>", "a CSE 132 client, with {name}, {host} and {port}"],
   ] as const;
@@ -59,9 +59,13 @@ function addRun(program: Command): void {
 
 function addJoin(program: Command): void {
   playerCommand(program, "join", "open a port on this machine at which your own 10×10 client plays")
-    .option("--listen <[host:]port>", "where your client fires; else a free port on loopback", arg.listenAddress)
+    .option(
+      "--listen <[host:]port>",
+      "where your client fires; by default a free port on this machine",
+      arg.listenAddress,
+    )
     .addOption(gamesOption())
-    .option("--board <file>", "your fleet, which the referee keeps; else it is random")
+    .option("--board <file>", "the file with your fleet; without it, you get a random one")
     .option(
       "--server <port>",
       "your own server: with --board it gets a copy of each shot, and alone it keeps the fleet",

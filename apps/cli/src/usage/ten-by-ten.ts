@@ -6,7 +6,9 @@ import { examples, fireOption } from "./flags.ts";
 /** The 10×10 protocol's own pair, and its board files. */
 export function addTenByTenCommands(program: Command): void {
   const opponentBoard = (): Option =>
-    new Option("--opponent-board <file>", "the results so far").default(CLIENT_DEFAULTS.opponentBoard);
+    new Option("--opponent-board <file>", "the file in which the client marks its results").default(
+      CLIENT_DEFAULTS.opponentBoard,
+    );
   program
     .command("server")
     .description("the 10×10 protocol's own server, with no gateway")
@@ -26,7 +28,12 @@ export function addTenByTenCommands(program: Command): void {
     .argument("<y>", "the row, from 0", arg.integer)
     .addOption(fireOption().default(CLIENT_DEFAULTS.fire))
     .addOption(opponentBoard())
-    .option("--timeout <seconds>", "a gateway holds a shot until your turn", arg.seconds, CLIENT_DEFAULTS.timeout)
+    .option(
+      "--timeout <seconds>",
+      "how long to wait for the reply; a gateway holds a shot until your turn",
+      arg.seconds,
+      CLIENT_DEFAULTS.timeout,
+    )
     .addHelpText(
       "after",
       `${examples("battleship client localhost 5000 5 7")}\n\nExits 0 if the shot landed, 1 if it was refused, and 2 if there was no readable reply.`,

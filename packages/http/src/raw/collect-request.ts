@@ -53,7 +53,7 @@ function patienceFor(message: LooseMessage, hasWholeLine: boolean): number {
     [framing === "whole" && body !== "" && (hasBlankLine || hasShot), 0],
     // The head is over, and it is clear that no body is to follow.
     [hasBlankLine && body === "" && (hasShot || /^(GET|HEAD) |=/.test(startLine)), 0],
-    // Nothing frames it, so only a pause shows that the last number is whole.
+    // It declares no length, so only a pause shows that no further digit is coming.
     [hasShot, hasWholeLine ? SHORT_PAUSE_MS : LONG_PAUSE_MS],
     [hasBlankLine, LONG_PAUSE_MS],
   ];

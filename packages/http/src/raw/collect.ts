@@ -9,13 +9,13 @@ export interface Collected {
 export interface Collecting {
   readonly maxBytes: number;
   readonly deadlineMs: number;
-  /** How much more silence would show that this is all: 0 if it surely is, Infinity if it surely is not. */
+  /** How long to wait for more after this text: 0 if it is surely complete, and Infinity if it surely is not. */
   patienceMs(text: string): number;
-  /** On a server that others share, a long text is looked at only after this resolves. */
+  /** On a gateway, a long text is parsed only after this resolves, so that one peer cannot hold up the others. */
   readonly waitForShare?: (() => Promise<void>) | undefined;
 }
 
-/** Past this many pieces the text is judged only in a pause, so that a trickle costs linear time. */
+/** After this many pieces the text is parsed only in a pause. Parsing it after every byte would take quadratic time. */
 const EAGER_PIECES = 512;
 const PAUSE_MS = 20;
 const LONG_TEXT = 1024;

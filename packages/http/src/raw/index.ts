@@ -1,4 +1,4 @@
 // 10×10 over bare sockets, for programs that Node's own HTTP client and server refuse.
-export { exchange, fireAt, replyOf } from "./call.ts";
+export { fireAt } from "./call.ts";
 export { collect } from "./collect.ts";
 export { collectRequest } from "./collect-request.ts";

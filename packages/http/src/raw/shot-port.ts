@@ -53,7 +53,7 @@ async function serve(owner: ShotPortOwner, socket: Socket): Promise<void> {
     waitForShare: async () => owner.waitForShare?.(peerAddress(socket)),
   });
   if (text === "" && end === "closed") return hangUp(socket);
-  // Reading on is how a hang-up gets noticed while a shot is held.
+  // Node notices that the client has hung up only while the socket is being read, and a shot may be held for long.
   socket.resume();
   const message = splitMessage(text);
   const [method = "", target = ""] = message.startLine.split(/\s+/);
@@ -85,7 +85,7 @@ function checkSender(owner: ShotPortOwner, socket: Socket, message: LooseMessage
   if (stranger) return stranger;
   const visit = { socket, headers: Object.fromEntries(message.headers) };
   if (isLoopback(address) && site.hasForeignHost(visit)) return FOREIGN_HOST;
-  // Over plain HTTP a page's image request carries no sign of its origin, and here a GET can fire.
+  // A GET can fire here, so a web page could fire with an <img> tag, and over plain HTTP that request names no origin.
   const isBrowserGet =
     message.startLine.startsWith("GET") && /^Mozilla\/5\.0 \(/.test(headerOf(message, "user-agent") ?? "");
   return site.isFromForeignPage(visit) || (isBrowserGet && findShot(message).ok) ? FOREIGN_PAGE : undefined;

@@ -19,8 +19,8 @@ import {
 import { makeShotPort, type ShotPortOwner } from "@battleship/http/shot-port";
 import { type Answer, refusalAnswer, resultAnswer, type Wording } from "@battleship/http/wire";
 import { type Endpoint, listen, Site, whenHungUp } from "@battleship/sockets";
-import { GAME_HEADER } from "./game-header.ts";
-import { describeEnd, type News, type Session, WITHDRAWN } from "./session.ts";
+import { GAME_HEADER, makeGameId } from "./game-id.ts";
+import { describeEnd, describeTurn, type News, type Session, WITHDRAWN } from "./session.ts";
 
 const REQUEST_MS = 10_000;
 
@@ -28,22 +28,23 @@ interface Game {
   readonly session: Session;
   /** Lets `battleship client` tell one game from the next. */
   readonly id: string;
-  /** The player's shots, from the answers and the news, whichever comes first. */
+  /** The player's own shots. Each is recorded from its answer or from the news, whichever comes first. */
   readonly target: Board;
   view?: MatchView;
   me?: Player | undefined;
 }
 
 /**
- * A port on the player's own machine that takes what a gateway's seat port takes, and fires it through one session
- * after another. After each ending one shot gets a 409, which is how a 10×10 client can learn of it.
+ * The port that `battleship join` opens on the player's own machine. It accepts the same requests as a gateway's seat
+ * port, and fires each shot through the current session. The first shot after a game has ended gets a 409, since that
+ * is the only way in which a 10×10 client can learn of the end.
  */
-export class Door {
+export class JoinPort {
   readonly #server: Server;
   readonly #wording: Wording | undefined;
   readonly #changes = new EventEmitter().setMaxListeners(0);
   #isLastGame = false;
-  /** The games whose ending no shot has been told of, oldest first. */
+  /** The games whose end has not yet been reported to the client, oldest first. Shots go to the first of them. */
   #untold: Game[] = [];
   #latest: Game | undefined;
 
@@ -66,6 +67,10 @@ export class Door {
     return listen(this.#server, port, host, "Choose another with --listen, or leave that out for a free one.");
   }
 
+  close(): void {
+    this.#server.close();
+  }
+
   /** Shots go to this session from now on. Call it once the fleet is placed. */
   admit(session: Session): void {
     this.#latest = { session, id: makeGameId(), target: makeBoard(CLASSIC) };
@@ -82,7 +87,7 @@ export class Door {
   async lastGame(): Promise<void> {
     this.#isLastGame = true;
     if (this.#untold.length > 0) return void (await once(this.#changes, "last-end"));
-    // It has been told already, and a shot that waits for the next game is told once more.
+    // The client already knows of the end, but it may have fired again and be waiting for a game that will not come.
     this.#untold = this.#latest ? [this.#latest] : [];
     this.#changes.emit("game");
     await nextTurn();
@@ -119,13 +124,12 @@ export class Door {
     const { view, me, target = makeBoard(CLASSIC) } = this.#latest ?? {};
     if (!view || !me)
       return accept({ own: makeBoard(CLASSIC), opponent: target, fleet: null, status: "Waiting for an opponent." });
-    const onTurn = view.turn === me ? "Your turn." : `Waiting for ${ofPlayer(view.players, view.turn).name} to fire.`;
-    const status = view.ended ? describeEnd(view) : onTurn;
+    const status = view.ended ? describeEnd(view) : describeTurn(view, me);
     return accept({ own: ofPlayer(view.boards, me), opponent: target, fleet: null, status });
   }
 }
 
-/** Over TCP the answer names a sunk ship that the news leaves unnamed, so the more telling of the two is kept. */
+/** Over TCP the answer names a sunk ship that the news leaves unnamed, so a name from either is kept. */
 function record(target: Board, { row, col, result, ship }: Shot): void {
   const earlier = earlierShot(target, { row, col });
   if (earlier) Object.assign(earlier, { ship: earlier.ship ?? ship });
@@ -137,9 +141,4 @@ function hangUpOf(socket: Socket): AbortSignal {
   const hangUp = new AbortController();
   whenHungUp(socket, () => hangUp.abort());
   return hangUp.signal;
-}
-
-/** It has no digit and spells no word of the protocol, since careless clients search the whole reply for those. */
-function makeGameId(): string {
-  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => "abcdefgj".charAt(byte % 8)).join("");
 }

@@ -4,7 +4,7 @@ import type { Attempt } from "../strategy.ts";
 import type { OpenSession } from "../with-sessions.ts";
 
 /** Where one match is played, and who hears of it. */
-export interface Table {
+export interface MatchSetup {
   readonly venue: Venue;
   readonly open: OpenSession;
   /** Aborts when the user stops the command. */
@@ -13,11 +13,11 @@ export interface Table {
 }
 
 /** A folder's programs, ready to play one match after another. */
-export interface Entrant {
-  /** Gives nothing if its own programs kept the match from starting. It has then said why. */
-  play(table: Table): Promise<Attempt | undefined>;
+export interface FolderPlayer {
+  /** If the folder's own programs keep the match from starting, it prints why and gives nothing. */
+  play(setup: MatchSetup): Promise<Attempt | undefined>;
   /** The worst that each program has done so far. */
   verdicts(): Verdicts;
-  /** Whether the person who picks the cells has had enough. */
+  /** Whether the person who picks the cells has typed "quit". */
   hasQuit?(): boolean;
 }

@@ -15,7 +15,7 @@ import { listen } from "@battleship/sockets";
 import type { Hello } from "@battleship/tcp/wire";
 import { concatMap, filter, from, race, Subject, takeUntil, tap, timer } from "rxjs";
 import { say, sayLines } from "../terminal/text.ts";
-import type { Entrant, Table } from "./entrant.ts";
+import type { FolderPlayer, MatchSetup } from "./folder-player.ts";
 
 const HOST = "127.0.0.1";
 const BUSY = "Your client dials that port, so the gateway or server must have another.";
@@ -23,7 +23,7 @@ const BUSY = "Your client dials that port, so the gateway or server must have an
 const FAREWELL_MS = 1000;
 
 /** Runs a CSE 132 client once for each match. It dials a port of ours, so that we see how its match goes. */
-export function tcpClientEntrant(project: Project): Entrant {
+export function tcpClientPlayer(project: Project): FolderPlayer {
   let verdict: ClientVerdict = "unsure";
   let hasToldOfStop = false;
 
@@ -32,7 +32,7 @@ export function tcpClientEntrant(project: Project): Entrant {
     sayLines(program.explain(fault));
   }
 
-  async function follow(program: RunningProgram, socket: Socket, hello: Hello, table: Table): Promise<Played> {
+  async function follow(program: RunningProgram, socket: Socket, hello: Hello, setup: MatchSetup): Promise<Played> {
     let played: Played = {};
     let clock: NodeJS.Timeout | undefined;
     let isLate = false;
@@ -43,7 +43,7 @@ export function tcpClientEntrant(project: Project): Entrant {
     );
 
     function hear(news: News): void {
-      table.onNews(news);
+      setup.onNews(news);
       if (news.type === "lobby") return;
       played = { view: news.view, me: news.me };
       if (news.type === "event" && news.event.type === "chat") return;
@@ -56,7 +56,7 @@ export function tcpClientEntrant(project: Project): Entrant {
         }, project.timeoutMs);
     }
 
-    await relayTcpClient(socket, hello, await tcpVenueOf(table.venue), table.venue)
+    await relayTcpClient(socket, hello, await tcpVenueOf(setup.venue), setup.venue)
       .pipe(
         tap((news) => heard.next(news)),
         takeUntil(farewell),
@@ -85,15 +85,15 @@ export function tcpClientEntrant(project: Project): Entrant {
   }
 
   return {
-    async play(table) {
+    async play(setup) {
       const reception = createServer({ noDelay: true }, (socket) => socket.on("error", socket.destroy));
       const port = await listen(reception, project.clientPort ?? 0, HOST, BUSY);
       const scratch = new Scratch(project.folder);
       try {
-        const values = { name: table.venue.name ?? "", host: HOST, port };
+        const values = { name: setup.venue.name ?? "", host: HOST, port };
         const program = scratch.start(project.tcpClient ?? "", values, project.clientInput);
         const arrival = await awaitHello(reception, program, project.timeoutMs);
-        if (typeof arrival !== "string") return await follow(program, arrival.socket, arrival.hello, table);
+        if (typeof arrival !== "string") return await follow(program, arrival.socket, arrival.hello, setup);
         fail(program, arrival);
         return undefined;
       } finally {

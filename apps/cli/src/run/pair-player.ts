@@ -4,27 +4,32 @@ import { type News, requireClassic, type Session, shotAtMe } from "@battleship/s
 import { type Attempt, playOrResign } from "../strategy.ts";
 import { say, sayLines } from "../terminal/text.ts";
 import type { Aiming, Picker } from "./aiming.ts";
-import type { Entrant, Table } from "./entrant.ts";
+import type { FolderPlayer, MatchSetup } from "./folder-player.ts";
 
 const SHOWN_LINES = 30;
 
-/** Plays with a folder's 10×10 programs, as far as it has any. What it lacks is done for it. */
-export async function pairEntrant(project: Project, aiming: Aiming): Promise<Entrant> {
+/** Plays with a folder's 10×10 programs. Without a client we fire the shots ourselves, and without a server none is copied. */
+export async function pairPlayer(project: Project, aiming: Aiming): Promise<FolderPlayer> {
   const dialect = project.server || project.client ? await learnPair(project, sayLines) : undefined;
   const pair = dialect && new Pair(project, dialect, sayLines);
   let hasQuit = false;
 
-  async function playWith(session: Session, game: PairGame | undefined, pick: Picker, table: Table): Promise<Attempt> {
+  async function playWith(
+    session: Session,
+    game: PairGame | undefined,
+    pick: Picker,
+    setup: MatchSetup,
+  ): Promise<Attempt> {
     if (game) requireClassic(session);
     const fleet = session.heldFleet ?? game?.fleet ?? randomFleet(session.rules, Math.random);
     let own = makeBoard(CLASSIC);
     let isOver = false;
 
     function onNews(news: News): void {
-      table.onNews(news);
+      setup.onNews(news);
       if (news.type !== "lobby" && news.me) own = ofPlayer(news.view.boards, news.me);
       const shot = shotAtMe(news);
-      // The server was dealt another fleet than that of a match that is taken up.
+      // A resumed match has its earlier fleet, while the server has a new one, so copies would only confuse it.
       if (shot && !session.heldFleet) game?.copy(shot);
     }
 
@@ -44,7 +49,7 @@ export async function pairEntrant(project: Project, aiming: Aiming): Promise<Ent
   }
 
   return {
-    async play(table) {
+    async play(setup) {
       if (project.client && !dialect?.client) return undefined;
       // The strategy and the server start before the seat is taken, so that no clock runs meanwhile.
       const pick = await aiming.newGame();
@@ -52,9 +57,9 @@ export async function pairEntrant(project: Project, aiming: Aiming): Promise<Ent
       try {
         if (aiming.isByHand && game?.serverPort)
           say(`Your server's pages: http://localhost:${game.serverPort}/own_board.html`);
-        return await playWith(await table.open(table.venue), game, pick, table);
+        return await playWith(await setup.open(setup.venue), game, pick, setup);
       } finally {
-        if (!table.stopped.aborted) await game?.finish();
+        if (!setup.stopped.aborted) await game?.finish();
       }
     },
     verdicts: () => pair?.verdicts ?? { server: null, client: null },
