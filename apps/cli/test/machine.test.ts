@@ -4,17 +4,22 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, openSync } from "node:fs";
 import { join } from "node:path";
+import { makeRequest, splitMessage } from "@battleship/http/wire";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { expect, onTestFinished, test } from "vitest";
-import { clientsFor, scratch, unusedPort, WATER } from "../../gateway/test/rig.ts";
-import { BATTLESHIP, battleship, gatewayProcess, start } from "./run.ts";
+import { clientsFor, raw, scratch, until, unusedPort, WATER } from "../../gateway/test/rig.ts";
+import { BATTLESHIP, battleship, gatewayProcess, IS_WINDOWS, start } from "./run.ts";
 
-/** Each of these logs a line of over 1 KiB. */
-async function playMatches(gateway, count) {
-  for (let match = 0; match < count; match++) {
-    const seat = await gateway.seat({ vs: "random", name: "\x01".repeat(200) });
-    expect((await seat.fire(WATER[0])).status).toBe(200);
+/** Starts matches, ten at a time, and fires once in each. Every match logs a line of over 1 KiB. */
+async function playMatches({ httpPort }, count) {
+  const post = (path, body) =>
+    raw(httpPort, makeRequest({ line: `POST ${path}`, body, type: "application/json" }, "localhost"));
+  async function startAndFire() {
+    const ticket = await post("/api/seats", JSON.stringify({ vs: "random", name: "\x01".repeat(200) }));
+    const { pathname } = new URL(JSON.parse(splitMessage(ticket).body).url);
+    expect(await post(`${pathname}?x=0&y=0`)).toMatch(/^HTTP\/1.1 200/);
   }
+  for (let begun = 0; begun < count; begun += 10) await Promise.all(Array.from({ length: 10 }, startAndFire));
 }
 
 test.each([
@@ -24,12 +29,12 @@ test.each([
   const gateway = await gatewayProcess();
   spoil(gateway.child.stdout);
   await playMatches(gateway, matches);
-  gateway.child.kill("SIGTERM");
+  void gateway.stop("SIGTERM");
   expect(await once(gateway.child, "exit")).toEqual([0, null]);
   gateway.child.stdout.resume();
 });
 
-test.skipIf(process.platform === "win32")("so it does after `| head -3`, with nothing logged since", async () => {
+test.skipIf(IS_WINDOWS)("so it does after `| head -3`, with nothing logged since", async () => {
   const script = '{ "$@" & echo "pid $!" >&2; wait $!; echo "status $?" >&2; } | { head -3; exec <&-; echo gone; }';
   const flags = ["--data", scratch(), "--tcp-port", 0, "--http-port", 0];
   const shell = start("sh", ["-c", script, "sh", process.execPath, BATTLESHIP, "gateway", ...flags]);
@@ -46,8 +51,13 @@ test.skipIf(!existsSync("/dev/full"))("so it does when the log's disk is full", 
   });
   onTestFinished(() => void child.kill("SIGKILL"));
   const gateway = clientsFor(ports);
-  await expect.poll(() => gateway.http.get("/healthz").then(({ ok }) => ok), { timeout: 30_000 }).toBe(true);
-  await playMatches(gateway, 30);
+  await until(() =>
+    gateway.http.get("/healthz").then(
+      ({ ok }) => ok,
+      () => false,
+    ),
+  );
+  await playMatches(ports, 30);
   child.kill("SIGTERM");
   expect(await once(child, "exit")).toEqual([0, null]);
 });

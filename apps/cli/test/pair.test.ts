@@ -3,8 +3,11 @@ import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import supertest from "supertest";
 import { expect, test } from "vitest";
-import { boardOf, FLEET, SHIPS, scratch, studentServer, unusedPort, WATER } from "../../gateway/test/rig.ts";
-import { battleship, gatewayProcess } from "./run.ts";
+import { boardOf, FLEET, rig, SHIPS, scratch, studentServer, unusedPort, WATER } from "../../gateway/test/rig.ts";
+import { inProcess } from "./in-process.ts";
+import { battleship } from "./run.ts";
+
+const RECORD = ["--opponent-board", "opponent_board.txt"];
 
 /** One person's folder, with their server in it. */
 function home(board = boardOf(FLEET)) {
@@ -13,10 +16,12 @@ function home(board = boardOf(FLEET)) {
   const person = {
     cwd,
     read: (file) => readFileSync(join(cwd, file), "utf8"),
-    run: (...args) => battleship(args, { cwd }),
-    fire: (port, { row, col }, ...flags) => person.run("client", "127.0.0.1", port, col, row, ...flags).done,
-    async serve(...flags) {
-      person.server = person.run("server", 0, "own_board.txt", ...flags);
+    start: (...args) => battleship(args, { cwd }),
+    run: (...args) => inProcess(args.map((arg) => (/\.txt$/.test(arg) ? join(cwd, arg) : arg))),
+    fire: (port, { row, col }, host = "127.0.0.1") => person.run("client", host, port, col, row, ...RECORD).done,
+    /** With `start`, the server is a process that can be killed. */
+    async serve(how = "run", ...flags) {
+      person.server = person[how]("server", 0, "own_board.txt", ...(how === "run" ? RECORD : []), ...flags);
       person.port = (await person.server.says(/port (\d+)/))[1];
       person.http = supertest(`http://127.0.0.1:${person.port}`);
       return person;
@@ -26,12 +31,13 @@ function home(board = boardOf(FLEET)) {
 }
 
 test("two people play a whole game, and killing either server loses nothing", async () => {
-  const [ada, bob] = [await home().serve(), await home().serve()];
+  const [ada, bob] = await Promise.all([home().serve("start"), home().serve("start")]);
   const said = [];
   for (const [index, cell] of SHIPS.entries()) {
     said.push((await ada.fire(bob.port, cell)).stdout);
     if (index < 16) expect(await bob.fire(ada.port, WATER[index])).toMatchObject({ code: 0, stdout: "miss\n" });
-    for (const victim of index % 5 === 2 ? [ada, bob] : []) await victim.server.stop().then(() => victim.serve());
+    const victims = index % 5 === 2 ? [ada, bob] : [];
+    await Promise.all(victims.map((victim) => victim.server.stop().then(() => victim.serve("start"))));
   }
   expect(said.slice(3, 6)).toEqual(["hit\n", "hit, and sunk the Carrier\n", "hit\n"]);
   expect(said.at(-1)).toMatch(/You win/);
@@ -42,7 +48,7 @@ test("two people play a whole game, and killing either server loses nothing", as
   expect((await bob.run("board", "own_board.txt").done).stdout).toBe(boardOf(FLEET));
 
   await bob.server.stop();
-  await bob.serve("--new");
+  await bob.serve("run", "--new");
   expect([bob.read("own_board.txt"), bob.read("opponent_board.txt")]).toEqual([boardOf(FLEET), boardOf([])]);
 });
 
@@ -52,7 +58,7 @@ test("a shot whose reply was lost is recorded from the 410", async () => {
   await bob.http.post("/?x=0&y=4").expect(200, "hit=1&sink=D");
   await bob.server.stop();
   await bob.serve();
-  expect(await ada.fire(bob.port, { row: 4, col: 0 })).toMatchObject({
+  expect(await ada.start("client", "127.0.0.1", bob.port, 0, 4).done).toMatchObject({
     code: 1,
     stderr: expect.stringMatching(/410.*sunk the Destroyer/),
   });
@@ -64,7 +70,7 @@ test("a shot that lands where the file has a mark begins a new game, and the las
   for (const cell of [SHIPS[0], WATER[0]]) await ada.fire(bob.port, cell);
   const before = ada.read("opponent_board.txt");
   await bob.server.stop();
-  await bob.serve("--new");
+  await bob.serve("run", "--new");
   expect(await ada.fire(bob.port, SHIPS[0])).toMatchObject({
     code: 0,
     stdout: "hit\n",
@@ -76,6 +82,15 @@ test("a shot that lands where the file has a mark begins a new game, and the las
   ]);
 });
 
+test("a server's own header named Game does not begin a new game", async () => {
+  const ada = home();
+  const states = ["in progress", "close"];
+  const { port } = await studentServer(() => `HTTP/1.0 200 OK\r\nGame: ${states.shift()}\r\n\r\nhit=1`);
+  for (const cell of SHIPS.slice(0, 2))
+    expect(await ada.fire(port, cell)).toEqual({ code: 0, stdout: "hit\n", stderr: "" });
+  expect(ada.read("opponent_board.txt")).toMatch(/^XX_{8}\n/);
+});
+
 test("the client takes an IPv6 address in brackets", async ({ skip }) => {
   skip(
     !Object.values(networkInterfaces())
@@ -84,7 +99,7 @@ test("the client takes an IPv6 address in brackets", async ({ skip }) => {
     "this machine has no IPv6",
   );
   const { port } = await home().serve();
-  expect(await home().run("client", "[::1]", port, 0, 0).done).toMatchObject({ code: 0, stdout: "hit\n" });
+  expect(await home().fire(port, SHIPS[0], "[::1]")).toMatchObject({ code: 0, stdout: "hit\n" });
 });
 
 test("the server shows its fleet only to this machine, and takes no shot from another site's page", async () => {
@@ -102,7 +117,8 @@ test.each([
   ["an ambiguous reply", "HTTP/1.0 200 OK\r\n\r\nhit=1&miss=1", 2, /both hit and miss/],
   ["silence", "", 2, /may or may not have landed/],
 ])("the client puts %s into words and an exit status", async (_, reply, status, words) => {
-  const { code, stdout, stderr } = await home().fire((await studentServer(() => reply)).port, { row: -1, col: 2 });
+  const { port } = await studentServer(() => reply);
+  const { code, stdout, stderr } = await home().start("client", "127.0.0.1", port, 2, -1).done;
   expect([code, stdout + stderr]).toEqual([status, expect.stringMatching(words)]);
 });
 
@@ -113,7 +129,7 @@ test("the client says when nobody is there", async () => {
   });
 });
 
-test("a wrong fleet is refused at every door with its line, and the file stays untouched", async () => {
+test("a wrong fleet is refused by every command with its line, and the file stays untouched", async () => {
   const wrong = boardOf(FLEET).replace("SSS", "SS_");
   const ada = home(wrong);
   for (const args of [
@@ -137,15 +153,15 @@ test("a random board is one that the reader takes, also as PowerShell saves it",
 });
 
 test("join tells a student the story of the match, relays chat, and resigns at Ctrl-C", async () => {
-  const gateway = await gatewayProcess();
+  const gateway = await rig();
   const student = home();
   const port = await unusedPort();
   const rival = await gateway.player("ri\u001bval");
-  const joined = student.run("join", "--gateway", gateway.url, "--name", "ada", "--server", port);
+  const joined = student.start("join", "--gateway", gateway.url, "--name", "ada", "--server", port);
   const [, seatPort] = await joined.says(/port (\d+)/);
   rival.move(SHIPS[0]);
   await joined.says(/Cannot reach your server/);
-  student.run("server", port, "own_board.txt");
+  student.run("server", port, "own_board.txt", ...RECORD);
   await joined.says(/ri\\u001bval fires at 0 0: hit\nYour turn/);
   expect((await student.fire(seatPort, WATER[0])).stdout).toBe("miss\n");
   joined.child.stdin.write("ouch\n");
@@ -157,7 +173,7 @@ test("join tells a student the story of the match, relays chat, and resigns at C
 });
 
 test("join --json prints the seat and leaves it open", async () => {
-  const gateway = await gatewayProcess();
+  const gateway = await rig();
   const { stdout } = await home().run(
     "join",
     "--gateway",

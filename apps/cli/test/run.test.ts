@@ -4,7 +4,9 @@ import { expect, test } from "vitest";
 import { startReferee } from "../../../packages/check/test/referee.ts";
 import { BLANK, folderOf, isRunning, pairFolder } from "../../../packages/programs/test/folder.ts";
 import { boardOf, clientsFor, FLEET, rig, SHIPS, scratch, unusedPort, WATER } from "../../gateway/test/rig.ts";
-import { BATTLESHIP, battleship, program } from "./run.ts";
+import { inProcess } from "./in-process.ts";
+import { fireInTurn } from "./rival.ts";
+import { BATTLESHIP, battleship, IS_WINDOWS, program } from "./run.ts";
 
 const NODE = `"${process.execPath}"`;
 const PLAYER = `${NODE} "${program("player.mjs")}" {name} {host} {port}`;
@@ -18,17 +20,12 @@ const SCATTER = Array.from({ length: 100 }, (_, shot) => ({
 }));
 const contentsOf = (folder) => readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), "utf8")]);
 
-async function rivalAt(venue, cells = SCATTER) {
-  const rival = await venue.player("rival");
-  const isMine = ({ tag, player }) => tag === "PlayerTurn" && player === rival.welcome.role;
-  const firing = (async () => {
-    for (const cell of cells) if ((await rival.until(isMine)).at(-1) !== "closed") rival.move(cell);
-  })();
-  return { ...rival, firing };
+async function rivalAt(venue) {
+  void fireInTurn(await venue.player("rival"), SCATTER);
 }
 
 async function run(folder, ...flags) {
-  const { code, stdout, stderr } = await battleship(["run", folder, "--json", ...flags]).done;
+  const { code, stdout, stderr } = await inProcess(["run", folder, "--json", ...flags]).done;
   return { code, told: stdout + stderr, ...JSON.parse(stdout.trim().split("\n").at(-1) || "{}") };
 }
 
@@ -43,7 +40,7 @@ test("a pair plays two games from its folder, in its own words, and leaves nothi
   await rivalAt(gateway);
   const running = battleship(["run", "--gateway", gateway.url, "--games", 2, "--json", ...sharp()], {
     cwd: folder,
-    env: { ...process.env, TMPDIR },
+    env: { ...process.env, TMPDIR, TEMP: TMPDIR, TMP: TMPDIR },
   });
   await running.says(/first number as the row, and answers "splash".*Game 1 of 2: won after 18 shots/s);
   await rivalAt(gateway);
@@ -104,7 +101,10 @@ test("by hand, with no gateway running, it asks for each cell and shows what the
 test("a CSE 132 client is built once, run once a match in the venue's room, and stopped if it stays", async () => {
   const gateway = await rig();
   const folder = folderOf({
-    "battleship.json": JSON.stringify({ build: "echo built > stamp", tcpClient: `cat stamp && ${PLAYER} never-exits` }),
+    "battleship.json": JSON.stringify({
+      build: "echo built > stamp",
+      tcpClient: `${IS_WINDOWS ? "type" : "cat"} stamp && ${PLAYER} never-exits`,
+    }),
   });
   const name = "Ada O'Neil $HOME";
   const report = await run(
