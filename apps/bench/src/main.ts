@@ -1,5 +1,7 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
+import { ARENA, CHECK, GRADE } from "./marking.ts";
+import { JOIN, RUN } from "./own-programs.ts";
 import { tabulate } from "./report.ts";
 import { installPeers, pinLoad } from "./servers.ts";
 import { TOURNAMENT, tabulateEvents } from "./tournament/work.ts";
@@ -15,7 +17,8 @@ const { values, positionals } = parseArgs({
   },
 });
 const timing = { seconds: Number(values.seconds), warmUpSeconds: Number(values["warm-up"]) };
-const names = [...Object.keys(WORKS), "tournament"];
+const works = { ...WORKS, join: JOIN, run: RUN, check: CHECK, grade: GRADE, arena: ARENA };
+const names = [...Object.keys(works), "tournament"];
 const unknown = positionals.find((name) => !names.includes(name));
 if (unknown) throw new Error(`there is no work ${unknown}; choose from ${names.join(", ")}`);
 
@@ -24,7 +27,7 @@ process.setMaxListeners(0).once("SIGINT", () => process.exit(130));
 installPeers();
 pinLoad();
 console.log(`${cpus()[0]?.model}, Node ${process.versions.node}; medians of ${values.runs} interleaved runs.`);
-for (const [name, work] of Object.entries(WORKS)) await runWork(name, work, (results) => tabulate(work.unit, results));
+for (const [name, work] of Object.entries(works)) await runWork(name, work, (results) => tabulate(work.unit, results));
 await runWork("tournament", TOURNAMENT, tabulateEvents);
 process.exit();
 

@@ -74,6 +74,16 @@ function shots(
   });
 }
 
+/** Gives the latency until the shooter has its own result, which a busy gateway holds back for a moment. */
+function shootersWait(atOnce: number): Entrant {
+  return on(gateway, async (server, timing) => {
+    const [meter, ownWaits] = [new Meter(), new Meter()];
+    const load = keepPlaying(tcpDuel(server.tcpPort, ownWaits), SCRIPTS, atOnce, meter);
+    const [sample] = await Promise.all([ownWaits.sample(server, load, timing), meter.sample(server, load, timing)]);
+    return sample;
+  });
+}
+
 /** One match each, all seated first. The window ends before the matches do. */
 function throng(matches: number): Entrant {
   return on(gateway, async (server) => {
@@ -185,6 +195,7 @@ export const WORKS: Readonly<Record<string, Work>> = {
     unit: CPU,
     entrants: {
       "TCP, 200 matches": shots(gateway, overTcp),
+      "TCP, 200 matches, until the shooter's own result": shootersWait(AT_ONCE),
       "TCP, one match alone": shots(gateway, overTcp, 1),
       "TCP, 5,000 matches": throng(5000),
       "TCP, 100×100 with 127 ships": shots(

@@ -46,7 +46,7 @@ export function inspect(path: string, lockWaitMs: number): number {
   );
 }
 
-/** SQLite would delete such a write-ahead file, or play it into a backup to which it does not belong. */
+/** Refuses a write-ahead file whose journal is gone. SQLite would delete it, or apply it to a restored backup. */
 function refuseStrayWal(path: string): void {
   const wal = `${path}-wal`;
   if (sizeOf(wal) === 0) return;

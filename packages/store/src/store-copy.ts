@@ -38,7 +38,7 @@ export function openCopyOfStore(folder: string): Store {
   }
 }
 
-/** A reader's lock, which a running gateway refuses and which keeps one from starting. */
+/** Takes a reader's lock on the folder. That fails while a gateway runs there, and keeps one from starting. */
 function holdStill(folder: string): Database | undefined {
   if (!existsSync(join(folder, LOCK_FILE))) return undefined;
   const lock = new DatabaseSync(join(folder, LOCK_FILE), { readOnly: true });

@@ -15,6 +15,11 @@ function scratch() {
   return join(folder, "data");
 }
 
+/** SQLite makes the other files anew, and Windows would not let them be read while they are locked. */
+function copyAsInCrash(from, to) {
+  for (const name of [JOURNAL_FILE, `${JOURNAL_FILE}-wal`]) cpSync(join(from, name), join(to, name));
+}
+
 function sql(folder, statement) {
   const db = new DatabaseSync(join(folder, JOURNAL_FILE));
   const rows = db.prepare(statement).all();
@@ -33,7 +38,7 @@ test("every event reads back once, wherever it is filed, also from a copy taken 
     if (round === 300) end("a");
   }
   const copy = scratch();
-  cpSync(folder, copy, { recursive: true });
+  copyAsInCrash(folder, copy);
   const recovered = openStore(copy);
   for (const { journal } of [store, recovered]) {
     for (const [id, events] of written) expect(await eventsOf(journal, id)).toEqual(events);
@@ -88,7 +93,7 @@ describe("the contract", () =>
     };
     const [folder, copy] = [scratch(), scratch()];
     const reopen = async () => {
-      cpSync(folder, copy, { recursive: true });
+      copyAsInCrash(folder, copy);
       return open(copy);
     };
     return { journal: open(folder), reopen };
@@ -105,10 +110,16 @@ test("pruning leaves no page behind", async () => {
   close();
 });
 
-test("the folder is private, and has one gateway at a time", () => {
+// Windows has no such modes.
+test.skipIf(process.platform === "win32")("the folder is private", () => {
+  const folder = scratch();
+  openStore(folder).close();
+  expect([statSync(folder).mode & 0o777, statSync(join(folder, JOURNAL_FILE)).mode & 0o777]).toEqual([0o700, 0o600]);
+});
+
+test("the folder has one gateway at a time", () => {
   const folder = scratch();
   const first = openStore(folder);
-  expect([statSync(folder).mode & 0o777, statSync(join(folder, JOURNAL_FILE)).mode & 0o777]).toEqual([0o700, 0o600]);
   expect(() => openStore(folder)).toThrow(/another gateway is using/);
   first.close();
   openStore(folder).close();
@@ -134,7 +145,7 @@ test.each([
   const [folder, crashed] = [scratch(), scratch()];
   const store = openStore(folder);
   scribe(store.journal).start("m");
-  cpSync(folder, crashed, { recursive: true });
+  copyAsInCrash(folder, crashed);
   store.close();
   spoil(join(crashed, JOURNAL_FILE), folder);
   const wal = () => readFileSync(join(crashed, `${JOURNAL_FILE}-wal`));

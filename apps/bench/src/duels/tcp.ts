@@ -1,5 +1,5 @@
 import type { Socket } from "node:net";
-import type { Cell, Fleet, Outcome } from "@battleship/core";
+import type { Cell, Fleet, Outcome, Player } from "@battleship/core";
 import {
   DEFAULT_PASSWORD,
   makeClientMessage,
@@ -10,6 +10,7 @@ import {
   Reader,
   type ServerMessage,
 } from "@battleship/tcp/wire";
+import type { Meter } from "../meter.ts";
 import type { OpenDuel } from "./duel.ts";
 import { openLine } from "./line.ts";
 
@@ -45,15 +46,22 @@ export function seatOverTcp(
   });
 }
 
-export function tcpDuel(port: number): OpenDuel {
+/** `ownWaits` is told how long each player waited for the result of its own shot. */
+export function tcpDuel(port: number, ownWaits?: Meter): OpenDuel {
   return async ({ room, fleets }, onResult) => {
-    const hear = (me: number) => (message: ServerMessage) => {
-      if (message.tag === "PlayerFires" && message.player !== me) onResult(resultOf(message));
+    const firedAt = { 1: 0, 2: 0 };
+    const hear = (me: Player) => (message: ServerMessage) => {
+      if (message.tag !== "PlayerFires") return;
+      if (message.player === me) ownWaits?.record(firedAt[me]);
+      else onResult(resultOf(message));
     };
     const first = await seatOverTcp(port, room, fleets[0], hear(1));
     const second = await seatOverTcp(port, room, fleets[1], hear(2));
     return {
-      fire: (player, cell) => move(player === 1 ? first : second, cell),
+      fire(player, cell) {
+        if (ownWaits) firedAt[player] = performance.now();
+        move(player === 1 ? first : second, cell);
+      },
       close() {
         first.destroy();
         second.destroy();
