@@ -134,6 +134,14 @@ test.concurrent.each([
   expect([failed, notRun]).toEqual([[name], []]);
 });
 
+test.concurrent("a player who is still waiting when the checker ends the match is not held against the server", async () => {
+  const forFirst = (message) => whole(message.tag === "config" ? { tag: "ok" } : message);
+  const bytes = (message, to) => (to.number === 2 ? Buffer.alloc(0) : forFirst(message));
+  expect((await run({ bytes }, { timeoutMs: 20_000, only: ["handshake", "config", "password"] })).failed).toEqual([
+    "config",
+  ]);
+});
+
 test.concurrent("a failure shows the bytes, named, with a caret at the first wrong one", async () => {
   const lines = reportAsLines(
     await run(

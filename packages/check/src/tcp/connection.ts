@@ -25,6 +25,7 @@ export class Connection {
   readonly #program: RunningProgram | undefined;
   #sent: Message | undefined;
   #taken: Message | undefined;
+  #didWeClose = false;
 
   constructor(socket: Socket, timeoutMs: number, program: RunningProgram | undefined) {
     this.#program = program;
@@ -86,6 +87,8 @@ export class Connection {
   async take<Value>(parser: Parser<Value>, expected: string, deadline?: number): Promise<Value> {
     const message = await this.poll(parser, expected, deadline);
     if (message !== undefined) return message;
+    // A breach on one connection ends the scenario and closes the others. What they were waiting for is not a breach too.
+    if (this.#didWeClose) throw new Error("the checker has closed this connection");
     const what = this.#stream.unread.length > 0 ? "the rest of the message" : "a message";
     const problem = this.isEnded
       ? `it closed the connection in place of ${what}`
@@ -128,6 +131,7 @@ export class Connection {
 
   /** A reset leaves the server's port free at once for its next copy. */
   close(): void {
+    this.#didWeClose = true;
     if (!this.#socket.destroyed) this.#socket.resetAndDestroy();
   }
 
