@@ -37,9 +37,6 @@ export class Breach extends Error {
   }
 }
 
-/** What a program prints when it needs some other program, at a port of its own choosing. */
-export const DIALS_ELSEWHERE = /connection refused|ECONNREFUSED|actively refused/i;
-
 /** Why a check could not be finished. */
 export interface Obstacle {
   readonly code: StartFault | "unready" | "unreachable" | "misfire" | "no-shot" | "stopped" | "error";

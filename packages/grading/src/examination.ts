@@ -1,8 +1,8 @@
-import { check, DIALS_ELSEWHERE, KINDS, type Kind, type Report, type Verdict } from "@battleship/check";
+import { check, DIALS_ELSEWHERE, KINDS, type Kind, PORT_TAKEN, type Report, type Verdict } from "@battleship/check";
 import { messageOf, type Refusal, refuse } from "@battleship/core";
 import { type Description, openProject, type Project } from "@battleship/programs";
 import { type Located, locate } from "./locate.ts";
-import { isOverloaded, machineFaultIn, PORT_TAKEN, takenPort } from "./machine-faults.ts";
+import { isOverloaded, machineFaultIn, takenPort } from "./machine-faults.ts";
 import { withUtf8Names } from "./non-utf8-names.ts";
 import { ASSIGNMENTS, type Assignment, RACE_CASE, type Rubric } from "./rubric.ts";
 import type { Submission } from "./submissions.ts";

@@ -2,6 +2,7 @@
 // program's output, which the student controls, so it is only ever a reason for review and never earns points.
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
+import { PORT_TAKEN } from "@battleship/check";
 import { allListeners, sourcesIn } from "@battleship/programs";
 
 /** Well-known packages. Any other missing module is more likely a file that the student did not hand in. */
@@ -31,7 +32,6 @@ const SIGNS: readonly (readonly [sign: RegExp, cause: string])[] = [
   ],
 ];
 
-export const PORT_TAKEN = /address already in use|EADDRINUSE|only one usage of each socket address/i;
 /** An idle machine starts Node in about a twentieth of this time. */
 const SLOW_START_MS = 1000;
 

@@ -73,7 +73,10 @@ test("a wrong answer earns nothing by blaming the machine, and nor does a page t
 
 test("a server that is slow only once is checked again", async () => {
   const mark = JSON.stringify(join(folderOf({}), "mark"));
-  const stall = `if (!existsSync(${mark})) { writeFileSync(${mark}, ""); while (true); }\nconst BLANK`;
+  // Linux would show that a waiting process is asleep. A stopped one looks as if it were short of CPU, and uses none.
+  const wait = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)";
+  const freeze = process.platform === "linux" ? 'process.kill(process.pid, "SIGSTOP")' : wait;
+  const stall = `if (!existsSync(${mark})) { writeFileSync(${mark}, ""); ${freeze}; }\nconst BLANK`;
   const [{ score }] = await grade({ "a/server.cjs": SERVER.replace("const BLANK", stall) }, { waitMs: 1500 });
   expect(score).toBe(SERVER_POINTS);
 });

@@ -12,7 +12,8 @@ import {
   Stage,
   transposed,
 } from "@battleship/programs";
-import { CannotCheck, DIALS_ELSEWHERE } from "../findings.ts";
+import { CannotCheck } from "../findings.ts";
+import { DIALS_ELSEWHERE, PORT_TAKEN } from "../port-errors.ts";
 import { type Form, OTHER_FORMS, PROTOCOL_FORMS } from "./forms.ts";
 import type { Fired, Shooter } from "./shooter.ts";
 import { isDown } from "./tested-server.ts";
@@ -72,6 +73,8 @@ export async function findOpening(shooter: Shooter): Promise<Search> {
       if (await tryLayout(layout)) break;
     } catch (error) {
       if (!(error instanceof CannotCheck) || error.code !== "ended") throw error;
+      // A port that is taken twice running is one that the server insists on, and no board file can help with that.
+      if ([unstarted, error].every((failure) => PORT_TAKEN.test(failure?.message ?? ""))) break;
       unstarted ??= error;
     }
   }
