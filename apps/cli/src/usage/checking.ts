@@ -15,12 +15,12 @@ function addCheck(program: Command): void {
     .addArgument(new Argument("<kind>").choices(["http-server", "tcp-server", "http-client", "tcp-client"]))
     .argument(
       "[address]",
-      "HOST:PORT of a server, or the PORT on which to await a client; else this folder's program is started",
+      "HOST:PORT of your running server, or the PORT for your client to connect to (default: start this folder's program)",
       arg.endpoint,
     )
     .option("--board <file>", "for http-server: the fleet that it was started with")
     .option("--run <command>", "start a fresh copy of the program, in a scratch folder, whenever a case needs one")
-    .option("--password <text>", "of the CSE 132 hello", DEFAULT_PASSWORD)
+    .option("--password <text>", "the password in the CSE 132 hello", DEFAULT_PASSWORD)
     .option("--timeout <seconds>", "the longest wait for one answer", arg.seconds, 5)
     .option("--wait <seconds>", "the longest wait for the program to start, or to connect", arg.seconds, 30)
     .option("--only <cases>", "report just these cases, with commas between", arg.list)
@@ -49,19 +49,25 @@ function addGrade(program: Command): void {
     .description("check and score a class's submissions")
     .argument("<folder>", "each of its subfolders is a submission; it is never written to")
     .addOption(
-      new Option("--kind <assignment>", "which one they are for").choices(["10x10", "cse132"]).makeOptionMandatory(),
+      new Option("--kind <assignment>", "the assignment that they are for")
+        .choices(["10x10", "cse132"])
+        .makeOptionMandatory(),
     )
-    .option("--csv [file]", "write the sheet there; else it is printed")
-    .option("--reports <folder>", "where each student's report goes; else grade-reports, beside the sheet", arg.filled)
-    .option("--gradescope [file]", "take the folder for one submission, and write Gradescope's results.json")
+    .option("--csv [file]", "write the sheet to this file (default: print it)")
+    .option(
+      "--reports <folder>",
+      "where each student's report goes (default: grade-reports, beside the sheet)",
+      arg.filled,
+    )
+    .option("--gradescope [file]", "treat the folder as one submission, and write Gradescope's results.json")
     .option("--json", "print a line of JSON for each submission")
-    .option("--rubric <file>", 'the points of each case, as in { "hit": 2, "miss": 0.5 }; else one each')
-    .option("--jobs <n>", "how many submissions to check at once; else two for each core", arg.count)
+    .option("--rubric <file>", 'the points of each case, as in { "hit": 2, "miss": 0.5 } (default: one each)')
+    .option("--jobs <n>", "how many submissions to check at once (default: two for each core)", arg.count)
     .option("--timeout <seconds>", "the longest wait for one answer", arg.seconds, 5)
     .option("--wait <seconds>", "the longest wait for a program to start", arg.seconds, 10)
-    .option("--password <text>", "of the CSE 132 hello", DEFAULT_PASSWORD)
+    .option("--password <text>", "the password in the CSE 132 hello", DEFAULT_PASSWORD)
     .optionsGroup("Commands for every submission, in place of those that are found:")
-    .option("--build <command>", "runs once in each, before all else")
+    .option("--build <command>", "runs once in each submission, before its programs")
     .option("--server <command>", "a 10×10 server, with {port} and {board}")
     .option("--client <command>", "a 10×10 client, with {host}, {port}, {x} and {y}")
     .option("--tcp-server <command>", "a CSE 132 server, with {port}")
