@@ -11,16 +11,16 @@ const arena = (args, files = {}) => battleship(["arena", ...args], { cwd: folder
 const reportOf = async (args, files) => JSON.parse((await arena([...args, "--json"], files).done).stdout);
 
 test("it gives means with intervals, a histogram, win rates and a verdict", async () => {
-  const args = ["hunt", "density", "--games", 100, "--seed", 1, "--jobs", 1];
+  const args = ["random", "hunt", "--games", 100, "--seed", 1, "--jobs", 1];
   const [{ code, stdout }, { strategies, pairs }] = await Promise.all([arena(args).done, reportOf(args)]);
   expect(code).toBe(0);
-  expect(stdout).toMatch(/^100 fleets placed uniformly.*seed 1.*#.*density is better than hunt\.\n {2}hunt wins/s);
+  expect(stdout).toMatch(/^100 fleets placed uniformly.*seed 1.*#.*hunt is better than random\.\n {2}random wins/s);
   for (const { name, mean, interval } of strategies) {
     expect(stdout).toMatch(
       new RegExp(`${name} +${mean.toFixed(2)} +${interval.map((end) => end.toFixed(2)).join(" to ")}`),
     );
   }
-  expect(pairs).toMatchObject([{ a: "hunt", b: "density", better: "density" }]);
+  expect(pairs).toMatchObject([{ a: "random", b: "hunt", better: "hunt" }]);
   expect(pairs[0].interval[1]).toBeLessThan(0.5);
 });
 
@@ -87,22 +87,19 @@ test("--timing times the moves, in threads too", async () => {
   expect(strategies[0].moveMs.mean).toBeGreaterThan(0);
 });
 
-test.skipIf(process.platform === "win32")(
-  "Ctrl-C ends a strategy, and reports the games that all have played",
-  async () => {
-    const files = {
-      "own.mjs": `${FIRST_OPEN} let games = 0; export default (board) => {
+test("Ctrl-C ends a strategy, and reports the games that all have played", async () => {
+  const files = {
+    "own.mjs": `${FIRST_OPEN} let games = 0; export default (board) => {
       if (board.shots.length === 0 && ++games === 3) for (console.error("stuck", process.pid); ; );
       return firstOpen(board);
     };`,
-    };
-    const running = arena(["hunt", "own.mjs", "--jobs", 1, "--move-timeout", 600, "--json"], files);
-    const [, pid] = await running.says(/stuck (\d+)/);
-    const { code, stdout } = await running.stop("SIGINT");
-    expect([code, JSON.parse(stdout)]).toMatchObject([0, { games: 2, strategies: [{ faults: 0 }, { faults: 0 }] }]);
-    await expect.poll(() => isRunning(pid), { timeout: 10_000 }).toBe(false);
-  },
-);
+  };
+  const running = arena(["hunt", "own.mjs", "--jobs", 1, "--move-timeout", 600, "--json"], files);
+  const [, pid] = await running.says(/stuck (\d+)/);
+  const { code, stdout } = await running.stop("SIGINT");
+  expect([code, JSON.parse(stdout)]).toMatchObject([0, { games: 2, strategies: [{ faults: 0 }, { faults: 0 }] }]);
+  await expect.poll(() => isRunning(pid), { timeout: 10_000 }).toBe(false);
+});
 
 test.each([
   [["hunt", "densty"], /there is no file densty/],

@@ -44,22 +44,31 @@ describe("a module", () => {
     expect([code, stdout.match(/after \d+ shots/g).length]).toEqual([0, 4]);
   });
 
-  test.each([
+  const FAULTS = [
     ["throw new Error('oops')", /threw: oops, at .*own\.mjs:\d+/],
     ["for (;;);", /gave no answer within 1 s/],
     ["return new Promise(() => {})", /gave no answer within 1 s/],
     ["process.exit(0)", /ended without an answer, with exit status 0/],
     ["return { row: 1.5, col: '2' }", /chose { row: 1.5, col: '2' }: it must give .* whole numbers/],
     ["return { row: 10, col: 0 }", /chose {"row":10,"col":0}: that cell is outside/],
-  ])("loses one game for `%s`, and plays the next", async (fault, words) => {
-    const source = `export default (board) => { if (isFirstTime()) { ${fault} } return firstOpen(board); }`;
+  ];
+
+  test("loses one game for each kind of fault, is told why, and plays the next", async () => {
+    // Each fault ends its process, so a file counts the games.
+    const source = `fs.appendFileSync("starts", ".");
+      const fault = [${FAULTS.map(([code]) => `() => { ${code} }`)}][fs.statSync("starts").size - 1];
+      export default fault ?? ((board) => firstOpen(board));`;
     const { tcpPort } = await rig();
-    const flags = ["--vs", "random", "--games", 2, "--move-timeout", 1, "--strategy", "own.mjs"];
+    const games = FAULTS.length + 1;
+    const flags = ["--vs", "random", "--games", games, "--move-timeout", 1, "--strategy", "own.mjs"];
     const { code, stdout } = await withOwn(source, ["bot", "--tcp", tcpPort, ...flags]).done;
-    const [first, second, summary] = stdout.split("\n");
-    expect(first).toMatch(/^Game 1 of 2: lost, because the strategy /);
-    expect(first).toMatch(words);
-    expect([code, second, summary]).toEqual([1, expect.stringMatching(/after/), expect.stringMatching(/0 undecided/)]);
+    const lines = stdout.split("\n");
+    for (const [index, [, words]] of FAULTS.entries()) {
+      expect(lines[index]).toContain(`Game ${index + 1} of ${games}: lost, because the strategy `);
+      expect(lines[index]).toMatch(words);
+    }
+    const [last, summary] = lines.slice(FAULTS.length);
+    expect([code, last, summary]).toEqual([1, expect.stringMatching(/after/), expect.stringMatching(/0 undecided/)]);
   });
 
   test("repeats with a seed even if it uses Math.random", async () => {
@@ -105,7 +114,7 @@ test("an answer that comes after its match has ended is not taken for the next m
   const rival = await gateway.seat();
   await running.says(/thinking/);
   await rival.leave();
-  battleship(["bot", "--gateway", gateway.url]);
+  battleship(["bot", "--gateway", gateway.url, "--strategy", "hunt"]);
   expect(await running.done).toMatchObject({ code: 0, stdout: expect.stringMatching(/1 of 2: won.*\n.*after \d+/) });
 });
 
