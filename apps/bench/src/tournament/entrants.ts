@@ -18,16 +18,16 @@ const FLEET = randomFleet(CLASSIC, random);
 const VOLLEYS = Array.from({ length: 500 }, () => volley(CLASSIC, FLEET, random, 1));
 
 /** Plays so many matches as a CSE 132 client does, each on a new connection with the code as its name. Gives its wins. */
-export async function playEntry(port: number, code: string, matches: number): Promise<number> {
+export async function playEntry(port: number, code: string, matches: number, paceMs = 0): Promise<number> {
   let wins = 0;
   for (let played = 0; played < matches; played++) {
-    if (await playMatch(port, code, VOLLEYS[Math.floor(random() * VOLLEYS.length)] ?? [])) wins++;
+    if (await playMatch(port, code, VOLLEYS[Math.floor(random() * VOLLEYS.length)] ?? [], paceMs)) wins++;
   }
   return wins;
 }
 
 /** Says whether the entrant won. */
-function playMatch(port: number, code: string, shots: readonly Shot[]): Promise<boolean> {
+function playMatch(port: number, code: string, shots: readonly Shot[], paceMs: number): Promise<boolean> {
   return new Promise((resolve, reject) => {
     const reader = new Reader();
     let me: number | undefined;
@@ -35,7 +35,10 @@ function playMatch(port: number, code: string, shots: readonly Shot[]): Promise<
 
     function hear(message: ServerMessage): void {
       const shot = shots[fired];
-      if (message.tag === "PlayerTurn" && message.player === me && shot) move(socket, shot);
+      if (message.tag === "PlayerTurn" && message.player === me && shot) {
+        if (paceMs > 0) setTimeout(move, paceMs, socket, shot);
+        else move(socket, shot);
+      }
       if (message.tag !== "PlayerFires") return;
       if (message.player === me && resultOf(message) !== shots[fired++]?.result)
         reject(new Error(`shot ${fired} was answered ${resultOf(message)}, not ${shot?.result}`));
@@ -51,7 +54,8 @@ function playMatch(port: number, code: string, shots: readonly Shot[]): Promise<
       for (let message = reader.read(parseServerMessage); message; message = reader.read(parseServerMessage)) {
         hear(message);
       }
-    }).on("end", () => reject(new Error("the gateway closed a connection before a win")));
+    });
+    socket.on("error", reject).on("end", () => reject(new Error("the gateway closed a connection before a win")));
     const hello = makeHello({ name: code, password: DEFAULT_PASSWORD, role: "player" });
     socket.write(Buffer.concat([hello, makePlacement(FLEET)]));
   });

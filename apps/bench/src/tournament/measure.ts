@@ -1,15 +1,15 @@
 // One whole tournament, with somebody reading its standings all the while.
+
 import { loadavg } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { getTournament, openAdmin, type TournamentState } from "@battleship/client";
-import { type Server, scratchFolder, startGateway } from "../servers.ts";
+import { getTournament, type TournamentState } from "@battleship/client";
+import { type Server, scratchFolder } from "../servers.ts";
 import { playEntry } from "./entrants.ts";
+import { GAMES, type Players, startEvent, startOn, urlOf } from "./event.ts";
 
 export const ENTRANTS = 200;
-const GAMES = 2;
 export const MATCHES = (GAMES * ENTRANTS * (ENTRANTS - 1)) / 2;
 const READ_PAUSE_MS = 250;
-const TOKEN = "the-benchmark's-own";
 
 export interface EventSample {
   /** The gateway's CPU time for one match, in each tenth of the event. */
@@ -32,31 +32,22 @@ interface Reading {
   readonly ms: number;
 }
 
-const urlOf = ({ httpPort }: Server): string => `http://127.0.0.1:${httpPort}`;
-
 async function read(server: Server, id: string): Promise<Reading> {
   const began = performance.now();
   const state = await getTournament(urlOf(server), id);
   return { state, ms: performance.now() - began };
 }
 
-export async function measureTournament(players: "house bots" | "tcp"): Promise<EventSample> {
+export async function measureTournament(players: Players): Promise<EventSample> {
   const data = scratchFolder();
-  const start = (): Promise<Server> => startGateway(["--admin-token", TOKEN], data);
-  const server = await start();
-  const admin = openAdmin(urlOf(server), TOKEN);
-  const names = Array.from({ length: ENTRANTS }, (_, number) => ({ name: `entrant ${number}` }));
-  const field = players === "tcp" ? { entrants: names } : { entrants: [], bots: names.map(() => "hunt") };
-  const { id, entrants } = await admin.createTournament({ name: "bench", games: GAMES, ...field });
-
-  await admin.tournament(id).start();
-  const playing = entrants.map(({ code }) => playEntry(server.tcpPort, code, GAMES * (ENTRANTS - 1)));
+  const { server, id, codes } = await startEvent(ENTRANTS, players, data);
+  const playing = codes.map((code) => playEntry(server.tcpPort, code, GAMES * (ENTRANTS - 1)));
   const [{ last, ...watched }, wins] = await Promise.all([watch(server, id), Promise.all(playing)]);
   checkStandings(last, wins);
   const sizes = { peakMib: server.peakMemoryBytes() / 2 ** 20, diskMib: server.diskBytes() / 2 ** 20 };
   await server.stop();
 
-  const restarted = await start();
+  const restarted = await startOn(data);
   const again = await read(restarted, id).finally(() => restarted.stop());
   if (JSON.stringify(again.state) !== JSON.stringify(last)) throw new Error("a restart changed the standings");
   return { ...watched, ...sizes, emptyStartMs: server.startMs, restartMs: restarted.startMs, firstReadMs: again.ms };

@@ -1,5 +1,6 @@
 import { figure, makeTable, median } from "../report.ts";
 import type { Work } from "../works.ts";
+import { type Figures, tabulateFigures } from "./figures.ts";
 import { ENTRANTS, type EventSample, MATCHES, measureTournament } from "./measure.ts";
 
 export const TOURNAMENT: Omit<Work<EventSample>, "unit"> = {
@@ -14,19 +15,21 @@ function percentile(values: readonly number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1] ?? Number.NaN;
 }
 
-const ROWS: Readonly<Record<string, (sample: EventSample) => number>> = {
-  "the whole event, s": ({ seconds }) => seconds,
-  "its CPU time, s": ({ cpuSeconds }) => cpuSeconds,
-  "load average at its end": ({ loadAverage }) => loadAverage,
-  "standings: median, ms": ({ readMs }) => median(readMs),
-  "standings: p99, ms": ({ readMs }) => percentile(readMs, 0.99),
-  "standings: longest, ms": ({ readMs }) => percentile(readMs, 1),
-  "peak memory, MiB": ({ peakMib }) => peakMib,
-  "disk, MiB": ({ diskMib }) => diskMib,
-  "start on an empty folder, ms": ({ emptyStartMs }) => emptyStartMs,
-  "start on the finished event, ms": ({ restartMs }) => restartMs,
-  "the first read after that, ms": ({ firstReadMs }) => firstReadMs,
-};
+function figuresOf(sample: EventSample): Figures {
+  return {
+    "the whole event, s": sample.seconds,
+    "its CPU time, s": sample.cpuSeconds,
+    "load average at its end": sample.loadAverage,
+    "standings: median, ms": median(sample.readMs),
+    "standings: p99, ms": percentile(sample.readMs, 0.99),
+    "standings: longest, ms": percentile(sample.readMs, 1),
+    "peak memory, MiB": sample.peakMib,
+    "disk, MiB": sample.diskMib,
+    "start on an empty folder, ms": sample.emptyStartMs,
+    "start on the finished event, ms": sample.restartMs,
+    "the first read after that, ms": sample.firstReadMs,
+  };
+}
 
 /** Two tables of medians: the cost of a match as the event goes on, and all else. */
 export function tabulateEvents(results: ReadonlyMap<string, readonly EventSample[]>): string {
@@ -35,12 +38,8 @@ export function tabulateEvents(results: ReadonlyMap<string, readonly EventSample
     name,
     ...tenths.map((tenth) => figure(median(samples.map(({ matchCpuMs }) => matchCpuMs[tenth] ?? Number.NaN)))),
   ]);
-  const facts = Object.entries(ROWS).map(([title, pick]) => [
-    title,
-    ...[...results.values()].map((samples) => figure(median(samples.map(pick)))),
-  ]);
   return [
     makeTable(["CPU ms a match, in tenth", ...tenths.map((tenth) => `${tenth + 1}`)], costs),
-    makeTable(["", ...results.keys()], facts),
+    tabulateFigures(new Map([...results].map(([name, samples]) => [name, samples.map(figuresOf)]))),
   ].join("\n\n");
 }
