@@ -1,7 +1,7 @@
 import { followMatch, type GatewayError } from "@battleship/client";
 import { copyView, foldEvent, type MatchEvent, type MatchView } from "@battleship/core";
 import { useEffect, useState } from "preact/hooks";
-import { audit, filter, retry, tap, timer } from "rxjs";
+import { audit, filter, type Observable, retry, tap, timer } from "rxjs";
 import { type FeedNews, followAfresh, type Link } from "./feed.ts";
 import { GATEWAY } from "./route.ts";
 
@@ -42,7 +42,7 @@ export function useMatch(id: string | undefined, frameMs = FRAME_MS): Followed {
         tap({ next: hear, error: (refusal) => setFollowed({ ...NOTHING_YET, refusal }) }),
         retry({ delay: RETRY_MS }),
         filter(({ type }) => type !== "link"),
-        audit(() => timer(Math.max(frameMs, (view?.boards[0].marks.length ?? 0) * FRAME_MS_A_CELL))),
+        audit(() => nextBeat(Math.max(frameMs, (view?.boards[0].marks.length ?? 0) * FRAME_MS_A_CELL))),
       )
       .subscribe({
         // The fold goes on changing the view, and all parts of the page must draw the same moment.
@@ -52,4 +52,9 @@ export function useMatch(id: string | undefined, frameMs = FRAME_MS): Followed {
     return () => subscription.unsubscribe();
   }, [id]);
   return followed;
+}
+
+/** All matches on a page wait for the same beat, so that the browser draws them in one frame and not one each. */
+function nextBeat(everyMs: number): Observable<unknown> {
+  return timer(everyMs - (performance.now() % everyMs));
 }

@@ -1,14 +1,6 @@
-import {
-  type Board,
-  type Cell,
-  type Fleet,
-  isSameCell,
-  markOf,
-  type Square,
-  shipName,
-  squaresOf,
-} from "@battleship/core";
+import { type Board, type Cell, type Fleet, markOf, type Square, shipName, squaresOf } from "@battleship/core";
 import type { ComponentChild, VNode } from "preact";
+import { classesOf } from "./square-classes.ts";
 
 export interface GridProps {
   readonly label: string;
@@ -37,28 +29,11 @@ export function Grid({ label, board, fleet, last, chosenShip, wrap }: GridProps)
 
   function draw(square: Square): VNode {
     const { row, col, ship, shot } = square;
-    const isSameShip = (down: number, right: number): boolean => rows[row + down]?.[col + right]?.ship === ship;
-    const hull =
-      ship === undefined
-        ? {}
-        : {
-            ship: true,
-            chosen: ship === chosenShip,
-            n: isSameShip(-1, 0),
-            e: isSameShip(0, 1),
-            s: isSameShip(1, 0),
-            w: isSameShip(0, -1),
-          };
-    const classes = Object.entries({
-      square: true,
-      ...hull,
-      [shot ?? "open"]: true,
-      last: last && isSameCell(last, square),
-    });
+    const isChosen = ship !== undefined && ship === chosenShip;
     const content = [ship !== undefined && shipName(rules, ship), shot].filter(Boolean).join(", ");
     const words = `x ${col}, y ${row}${content && `: ${content}`}`;
     const drawn = (
-      <span class={classes.flatMap(([name, on]) => (on ? name : [])).join(" ")}>{markOf(rules, square)}</span>
+      <span class={`${classesOf(square, rows, last)}${isChosen ? " chosen" : ""}`}>{markOf(rules, square)}</span>
     );
     return wrap ? <td>{wrap(square, words, drawn)}</td> : <td title={content ? words : undefined}>{drawn}</td>;
   }

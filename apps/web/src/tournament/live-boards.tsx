@@ -1,15 +1,6 @@
 import type { TournamentState } from "@battleship/client";
-import {
-  CLASSIC,
-  type MatchView,
-  makeBoard,
-  ofPlayer,
-  opponentOf,
-  type Player,
-  shotsFired,
-  shownName,
-} from "@battleship/core";
-import { Grid } from "@battleship/ui";
+import { CLASSIC, type MatchView, makeBoard, ofPlayer, opponentOf, type Player, shotsFired } from "@battleship/core";
+import { Thumbnail } from "@battleship/ui";
 import type { VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
 import { readMatches } from "../match-list.tsx";
@@ -23,7 +14,7 @@ import { Slots } from "./slots.ts";
 /** Only the matches on the screen are followed, since the whole feed of a large tournament would drown a phone. */
 const PLACES = { tall: 6, low: 4, narrow: 2 };
 const TALL_PX = 900;
-const FRAME_MS = 120;
+const FRAME_MS = 150;
 /** A match gives way this long after its end, or after its last shot. */
 const RESULT_MS = 3000;
 const IDLE_MS = 10_000;
@@ -69,12 +60,12 @@ function SmallMatch({
   );
 }
 
-/** Holds a board's place for the moment in which the next match is read. */
+/** An empty board, shown for the moment that it takes to load the next match. */
 function OpenWater(): VNode {
   return (
-    <div aria-hidden="true">
+    <div>
       <p class="line" />
-      <Grid label="" board={makeBoard(CLASSIC)} />
+      <Thumbnail board={makeBoard(CLASSIC)} />
     </div>
   );
 }
@@ -90,14 +81,7 @@ function SmallSide({ view, player }: { readonly view: MatchView; readonly player
         <Name name={name} />
         {ended?.winner === player && <span class="flag won">Won</span>}
       </p>
-      <div aria-hidden="true">
-        <Grid
-          label={`${shownName(name)}'s board`}
-          board={board}
-          fleet={ended && ofPlayer(ended.fleets, player)}
-          last={last}
-        />
-      </div>
+      <Thumbnail board={board} fleet={ended && ofPlayer(ended.fleets, player)} last={last} />
     </div>
   );
 }

@@ -48,8 +48,9 @@ export function Standings({ standings }: { readonly standings: readonly Standing
           </tr>
         </thead>
         <tbody ref={body}>
-          {shown.map((standing) => (
-            <Row key={standing.number} standing={standing} scale={scale} />
+          {/* Rows stay in place and change their text, which is far less work for a browser than moving them. */}
+          {shown.map((standing, index) => (
+            <Row key={index} standing={standing} scale={scale} />
           ))}
         </tbody>
       </table>
