@@ -1,6 +1,6 @@
 // A gateway with a tournament on it, and entrants that play it over real sockets.
 import { getEntry, getTournament, openAdmin } from "@battleship/client";
-import { rig, SHIPS, WATER } from "./rig.ts";
+import { rig, SHIPS, until, WATER } from "./rig.ts";
 
 export const OTHER_FLEET = [5, 6, 7, 8, 9].map((row) => ({ row, col: 0, vertical: false }));
 
@@ -41,9 +41,7 @@ export async function tournamentOf(names, { isOpen = false, settings = {}, ...pl
     /** Each entrant's wins and losses, such as `{ ada: "1-0" }`. */
     records: async () =>
       Object.fromEntries((await state()).standings.map(({ name, won, lost }) => [name, `${won}-${lost}`])),
-    async untilState(condition) {
-      while (!condition(await state()));
-    },
+    untilState: (condition) => until(async () => condition(await state())),
     /** Plays a whole match over HTTP. */
     async beat(winner, loser) {
       const met = await meet(winner, loser);

@@ -355,6 +355,20 @@ test("a large field's standings are compressed if asked, and its ratings are exa
   expect(plain.body.standings.filter(({ rating }) => rating > 1500).map(({ name }) => name)).toEqual(["e0", "e2"]);
 });
 
+test("in full play, a large field's ratings catch up with its results, also after a long time unread", async () => {
+  const advance = useClocks();
+  const t = await tournamentOf(Array.from({ length: 70 }, (_, number) => `e${number}`));
+  const [first, second] = [await t.meet("e0", "e1"), await t.meet("e2", "e3"), await t.meet("e4", "e5")];
+  const aboveMean = ({ standings }) => standings.filter(({ rating }) => rating > 1500).map(({ name }) => name);
+  await t.state();
+  await first.e1.leave();
+  await advance(1001);
+  await t.untilState((state) => aboveMean(state).includes("e0"));
+  await second.e3.leave();
+  await advance(3001);
+  expect(aboveMean(await t.state())).toEqual(["e0", "e2"]);
+});
+
 test("an entrant is present only while it waits for news", async () => {
   const t = await tournamentOf(["ada", "bob"]);
   await t.seat({ entry: t.codes.ada });
@@ -363,8 +377,9 @@ test("an entrant is present only while it waits for news", async () => {
   expect(await t.entry("ada")).toMatchObject({ presence: "missing" });
 });
 
-test.each(
-  [
+test("a bad plan is refused with its cause, and makes nothing", async () => {
+  const t = await tournamentOf(["ada", "bob"]);
+  for (const [plan, status, cause] of [
     [{ name: "LAB5", entrants: [] }, 409, /already a tournament/],
     [{ name: " ", entrants: [] }, 400, /needs a name/],
     [{ name: "x", entrants: [{ name: "a" }, { name: "A" }] }, 400, /stands twice/],
@@ -372,13 +387,11 @@ test.each(
     [{ name: "x", entrants: [], bots: ["oracle"] }, 400, /random, hunt, density/],
     [{ name: "x", entrants: [], games: 0 }, 400, /games/],
     [{ name: "x", entrants: [{ name: "a", details: { essay: "x".repeat(3e6) } }] }, 413, /2097152/],
-  ].map(([plan, ...rest]) => [...rest, plan]),
-)("a bad plan gets %i %s and makes nothing", async (status, cause, plan) => {
-  const t = await tournamentOf(["ada", "bob"]);
-  expect((await t.http.post("/api/tournaments").set(AS_ADMIN).send(plan).expect(status)).body.error.message).toMatch(
-    cause,
-  );
-  expect(await t.admin.listTournaments()).toHaveLength(1);
+  ]) {
+    const { body } = await t.http.post("/api/tournaments").set(AS_ADMIN).send(plan).expect(status);
+    expect(body.error.message).toMatch(cause);
+    expect(await t.admin.listTournaments()).toHaveLength(1);
+  }
 });
 
 test("an unknown tournament is 404 everywhere", async () => {

@@ -48,50 +48,49 @@ describe("the feed", () => {
     expect(await spectator.until(Boolean)).toMatchObject([{ match, type: "started" }]);
   });
 
-  test.each([
-    ["?match=none", 404],
-    ["?match=a&after=-1", 400],
-    ["?after=1", 400],
-    ["?room=a&match=b", 400],
-    ["/more", 404],
-  ])("%s is refused with %i", async (query, status) => {
-    await expect((await rig()).feed(query)).rejects.toThrow(`${status}`);
+  test("a bad query or an unknown match is refused", async () => {
+    const { feed } = await rig();
+    for (const [query, status] of [
+      ["?match=none", 404],
+      ["?match=a&after=-1", 400],
+      ["?after=1", 400],
+      ["?room=a&match=b", 400],
+      ["/more", 404],
+    ])
+      await expect(feed(query), query).rejects.toThrow(`${status}`);
   });
 
-  /** The system's own buffers take some megabytes before the gateway's begin to fill. */
-  async function flooded(lines = 300) {
+  test("spectators far behind a flood cost little memory; one that reads gets it all, and one that does not is closed", async () => {
+    const advance = useClocks();
     const gateway = await rig({ limits: { chatBytes: 2 ** 30, chatBurst: 1e6 } });
-    const [stalled, keen] = [await gateway.feed(), await gateway.feed()];
-    stalled.socket.pause();
+    const [slow, stuck, keen] = [await gateway.feed(), await gateway.feed(), await gateway.feed()];
+    for (const { socket } of [slow, stuck]) socket.pause();
     const ada = await gateway.player("ada", { password: "xyzzy?vs=random" });
-    for (let line = 0; line < lines; line++) {
-      ada.say("x".repeat(60_000));
-      await ada.until(({ text }) => text);
+    let lines = 0;
+    async function flood(count) {
+      for (const end = lines + count; lines < end; lines++) {
+        ada.say("x".repeat(60_000));
+        await ada.until(({ text }) => text);
+      }
     }
+    // The system's own buffers take some megabytes before the gateway's begin to fill. The limit is 4 MiB more.
+    while ((await gateway.metric("battleship_unsent_bytes")) === 0) await flood(20);
+    await flood(80);
     ada.move(WATER[0]);
     expect(seqs(await keen.until(({ type }) => type === "shot")).slice(0, lines + 2)).toEqual(upTo(lines + 2));
-    return { gateway, stalled, lines };
-  }
+    expect((await gateway.metric("battleship_unsent_bytes")) / 2).toBeLessThan(512 * 1024);
 
-  test("a spectator that falls far behind a flood costs little memory, and then gets every event once", async () => {
-    useClocks();
-    const { gateway, stalled, lines } = await flooded();
-    expect(await gateway.metric("battleship_unsent_bytes")).toBeLessThan(512 * 1024);
     const { match } = await gateway.seat({ vs: "random" });
-    stalled.socket.resume();
-    const events = await stalled.until(({ type }) => type === "shot");
+    slow.socket.resume();
+    const events = await slow.until(({ type }) => type === "shot");
     expect(seqs(events.filter((event) => event.match !== match)).slice(0, lines + 2)).toEqual(upTo(lines + 2));
     // The other match did not have to wait for the flood.
     expect(events.findIndex((event) => event.match === match)).toBeOneOf(upTo(lines - 50));
-  });
 
-  test("one that is far behind and reads nothing for 5 s is closed, with no gap in what it got", async () => {
-    const advance = useClocks();
-    const { stalled, lines } = await flooded();
     await advance(5000);
-    stalled.socket.resume();
-    const got = seqs(await stalled.untilEnded());
-    expect([got, got.length < lines, await stalled.closed]).toEqual([upTo(got.length), true, 1008]);
+    stuck.socket.resume();
+    const got = seqs(await stuck.untilEnded());
+    expect([got, got.length < lines, await stuck.closed]).toEqual([upTo(got.length), true, 1008]);
   });
 });
 
