@@ -1,8 +1,5 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Gateway, startGateway } from "@battleship/gateway";
+import { type Gateway, makeTemporaryFolder, startGateway } from "@battleship/gateway";
 import { DEFAULT_PASSWORD } from "@battleship/tcp/defaults";
 import { pino } from "pino";
 
@@ -11,13 +8,12 @@ export const PAGE_FOLDER = fileURLToPath(new URL("web", import.meta.url));
 
 /** Runs some work beside a gateway of its own, on free ports and temporary data. */
 export async function withLocalGateway(work: (gateway: Gateway, url: URL) => Promise<void>): Promise<void> {
-  const data = mkdtempSync(join(tmpdir(), "battleship-"));
-  process.once("exit", () => rmSync(data, { recursive: true, force: true }));
+  const data = makeTemporaryFolder("battleship-");
   const settings = {
     host: "127.0.0.1",
     tcpPort: 0,
     httpPort: 0,
-    data,
+    data: data.path,
     password: DEFAULT_PASSWORD,
     pageFolder: PAGE_FOLDER,
   };
@@ -26,5 +22,6 @@ export async function withLocalGateway(work: (gateway: Gateway, url: URL) => Pro
     await work(gateway, new URL(`http://${settings.host}:${gateway.httpPort}/`));
   } finally {
     await gateway.stop();
+    data.remove();
   }
 }

@@ -1,3 +1,4 @@
+export { makeTemporaryFolder } from "@battleship/store";
 export { ADMIN_TOKEN_FILE } from "./data-folder.ts";
 export type { Gateway } from "./gateway.ts";
 export { readRoomsFile } from "./rooms-file.ts";

@@ -1,9 +1,7 @@
 // A real gateway on free ports, and plain clients for each of its protocols.
 import { on, once } from "node:events";
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { connect, createServer } from "node:net";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { drawGrid } from "@battleship/boards";
 import { followRoom } from "@battleship/client";
@@ -21,6 +19,7 @@ import { pino } from "pino";
 import supertest from "supertest";
 import { expect, onTestFinished, vi } from "vitest";
 import { WebSocket } from "ws";
+import { scratch } from "../../../packages/store/test/scratch.ts";
 import { startGateway } from "../src/index.ts";
 
 /** Ship n lies across row n, from column 0. */
@@ -31,12 +30,7 @@ export const WATER = allCells(CLASSIC).filter((cell) => shipAt(CLASSIC, FLEET, c
 export const KEY = "0123456789abcdef";
 export const isAway = (seats) => seats.some(({ phase }) => phase === "away");
 
-export function scratch() {
-  const folder = mkdtempSync(join(tmpdir(), "battleship-test-"));
-  // Windows may keep a file locked for a moment after the process that had it open has ended.
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 10 }));
-  return folder;
-}
+export { scratch };
 
 const realSetTimeout = setTimeout;
 

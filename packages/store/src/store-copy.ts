@@ -1,23 +1,21 @@
-import { chmodSync, copyFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { chmodSync, copyFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@battleship/core";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { type Database, failureOf } from "./database.ts";
 import { JOURNAL_FILE, LOCK_FILE, openStore, type Store } from "./store.ts";
+import { makeTemporaryFolder } from "./temporary-folder.ts";
 
 /** Opens a stopped gateway's journal without changing its folder. Opening may upgrade it, so that is done to a copy. */
 export function openCopyOfStore(folder: string): Store {
   if (!existsSync(join(folder, JOURNAL_FILE)))
     throw new Error(`${folder} has no ${JOURNAL_FILE}; give a gateway's folder with --data`);
   const lock = holdStill(folder);
-  const copy = mkdtempSync(join(tmpdir(), "battleship-copy-"));
+  const { path: copy, remove: removeCopy } = makeTemporaryFolder("battleship-copy-");
   const remove = (): void => {
-    process.off("exit", remove);
     lock?.close();
-    rmSync(copy, { recursive: true, force: true });
+    removeCopy();
   };
-  process.on("exit", remove);
   try {
     for (const name of [JOURNAL_FILE, `${JOURNAL_FILE}-wal`]) {
       if (!existsSync(join(folder, name))) continue;

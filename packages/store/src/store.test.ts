@@ -1,19 +1,15 @@
-import { cpSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { randomBelow, seededRandom } from "@battleship/core";
 import { ALL_SHARDS } from "@battleship/hub";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { journalContract } from "../test/contract.ts";
+import { scratch as scratchFolder } from "../test/scratch.ts";
 import { eventsOf, scribe } from "../test/scribe.ts";
 import { JOURNAL_FILE, openStore } from "./index.ts";
 
-function scratch() {
-  const folder = mkdtempSync(join(tmpdir(), "store-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  return join(folder, "data");
-}
+const scratch = () => join(scratchFolder(), "data");
 
 /** SQLite makes the other files anew, and Windows would not let them be read while they are locked. */
 function copyAsInCrash(from, to) {
