@@ -82,9 +82,23 @@ test("a fault loses its own game and no other, and is explained", async () => {
   expect(stdout).toMatch(/own.mjs failed in [1-9] of 12 games.*as 20 shots.\n {2}In game \d+ it threw: unlucky/);
 });
 
-test("--timing times the moves, in threads too", async () => {
-  const { strategies } = await reportOf(["density", "--games", 4, "--timing", "--jobs", 1]);
-  expect(strategies[0].moveMs.mean).toBeGreaterThan(0);
+test("a module's time limit is for each move and not for the whole game, and its cells must be open", async () => {
+  const files = {
+    "own.mjs": `${PRELUDE} fs.appendFileSync("starts", ".");
+      const pause = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+      const slow = (board) => pause(300) && firstOpen(board);
+      export default [() => pause(), () => ({ row: 0, col: 0 }), slow][fs.statSync("starts").size - 1];`,
+  };
+  const flags = ["--rows", 2, "--cols", 2, "--ships", "2,2", "--jobs", 1, "--move-timeout", 1, "--json"];
+  const { stdout, stderr } = await arena(["own.mjs", "--games", 3, ...flags], files).done;
+  expect(stderr).toMatch(/game 1: it gave no answer within 1 s.*game 2: it chose .* already fired on/s);
+  expect(JSON.parse(stdout).strategies).toMatchObject([{ faults: 2, histogram: { 4: 1 } }]);
+});
+
+test("--timing times the moves, in threads and in a module's process too", async () => {
+  const files = { "own.mjs": `${FIRST_OPEN} export default (board) => firstOpen(board);` };
+  const { strategies } = await reportOf(["density", "own.mjs", "--games", 4, "--timing", "--jobs", 1], files);
+  for (const { moveMs } of strategies) expect(moveMs.mean).toBeGreaterThan(0);
 });
 
 test("Ctrl-C ends a strategy, and reports the games that all have played", async () => {

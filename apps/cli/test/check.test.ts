@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { boardOf, FLEET, rig, scratch, studentServer, unusedPort, WATER } from "../../gateway/test/rig.ts";
+import { inProcess } from "./in-process.ts";
 import { BATTLESHIP, battleship } from "./run.ts";
 
 const SELF = `"${process.execPath}" "${BATTLESHIP}"`;
@@ -85,7 +86,7 @@ test.each(["http-server", "tcp-server", "http-client", "tcp-client"])(
   "docs/checking.md has every case of %s",
   async (kind) => {
     const page = readFileSync(new URL("../../../docs/checking.md", import.meta.url), "utf8");
-    const cases = JSON.parse((await home().check(kind, "--list", "--json")).stdout);
+    const cases = JSON.parse((await inProcess(["check", kind, "--list", "--json"]).done).stdout);
     expect(
       cases.filter(({ name, requirement }) => !page.includes(`\`${name}\``) || !page.includes(requirement)),
     ).toEqual([]);

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folderOf } from "../../../packages/programs/test/folder.ts";
+import { inProcess } from "./in-process.ts";
 import { battleship } from "./run.ts";
 
 const source = (name) => readFileSync(new URL(`../../../packages/check/test/${name}`, import.meta.url), "utf8");
@@ -40,12 +41,14 @@ test("--gradescope takes the folder for one submission, even an empty one", asyn
 });
 
 test.each([
-  [["nowhere"], /nowhere is not a folder/],
-  [[".", "--rubric", "none.json"], /none.json: there is no such file/],
-  [[".", "--csv", "a"], /cannot write the grades: a is a folder/],
-  [[".", "--server", "run {prot}"], /server has {prot}/],
-  [[".", "--tcp-server", "run"], /--tcp-server is for --kind cse132/],
-])("%j is refused before anything runs", async (args, cause) => {
-  const { code, stderr } = await grade(folderOf({ "a/notes": "" }), ...args, "--kind", "10x10");
+  [["@nowhere"], /nowhere is not a folder/],
+  [["@", "--rubric", "@none.json"], /none.json: there is no such file/],
+  [["@", "--csv", "@a"], /cannot write the grades: .*a is a folder/],
+  [["@", "--server", "run {prot}"], /server has {prot}/],
+  [["@", "--tcp-server", "run"], /--tcp-server is for --kind cse132/],
+])("%j is refused before anything runs, where @ is the class's folder", async (args, cause) => {
+  const folder = folderOf({ "a/notes": "" });
+  const paths = args.map((arg) => (arg.startsWith("@") ? join(folder, arg.slice(1)) : arg));
+  const { code, stderr } = await inProcess(["grade", ...paths, "--kind", "10x10"]).done;
   expect([code, stderr]).toEqual([1, expect.stringMatching(cause)]);
 });

@@ -25,7 +25,7 @@ function play({ strategy, setup, first, end, timing }: Batch): void {
     while (board.hitsLeft > 0) {
       const began = timing ? performance.now() : 0;
       const cell = choose(board, random);
-      if (timing) recordMove(timing, began);
+      if (timing) recordMove(timing, performance.now() - began);
       fire(cell);
     }
     shots.push(board.shots.length);

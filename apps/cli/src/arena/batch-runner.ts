@@ -3,7 +3,7 @@ import { Worker } from "node:worker_threads";
 import { dealGame, FAULTED, type Game } from "@battleship/arena";
 import { isStrategyName } from "@battleship/bots";
 import { orRefuse } from "../exit.ts";
-import { type Strategist, StrategyFault } from "../strategies/strategist.ts";
+import { type ArenaResult, type Strategist, StrategyFault } from "../strategies/strategist.ts";
 import { openStrategy, type StrategyOptions } from "../strategy.ts";
 import { type Batch, type GamesPlayed, recordMove } from "./batch.ts";
 
@@ -42,14 +42,13 @@ export class BatchRunner {
     }
   }
 
-  async *#playInProcess({ strategy, setup, first, end, timing }: Batch): AsyncIterable<GamesPlayed> {
+  async *#playInProcess(batch: Batch): AsyncIterable<GamesPlayed> {
+    const { strategy, first, end } = batch;
     // Standard output is kept for the report.
     const strategist = this.#strategists.get(strategy) ?? openStrategy(strategy, this.#options, process.stderr);
     this.#strategists.set(strategy, strategist);
     try {
-      for (let number = first; number < end; number++) {
-        yield { first: number, ...(await playGame(strategist, orRefuse(dealGame(setup, number)), timing)) };
-      }
+      for (let number = first; number < end; number++) yield await playGame(strategist, batch, number);
     } finally {
       // Each batch gets a new process, so what a strategy remembers cannot depend on which job took which batch.
       strategist.stop();
@@ -57,23 +56,28 @@ export class BatchRunner {
   }
 }
 
-async function playGame(
-  strategist: Strategist,
-  game: Game,
-  timing: Batch["timing"],
-): Promise<Omit<GamesPlayed, "first">> {
-  const { board, seed, random } = game;
-  const choose = await strategist.newGame(seed);
+async function playGame(strategist: Strategist, { setup, timing }: Batch, number: number): Promise<GamesPlayed> {
+  const game = orRefuse(dealGame(setup, number));
+  const isTimed = timing !== undefined;
   try {
-    while (board.hitsLeft > 0) {
-      const began = performance.now();
-      const cell = await choose(board, random);
-      if (timing) recordMove(timing, began);
-      game.fire(cell);
-    }
-    return { shots: [board.shots.length] };
+    const { shots, moveMs } = await (strategist.playArenaGame?.(game.seed, { setup, number, isTimed }) ??
+      playMoveByMove(strategist, game));
+    if (timing) for (const ms of moveMs) recordMove(timing, ms);
+    return { first: number, shots: [shots] };
   } catch (error) {
     if (!(error instanceof StrategyFault)) throw error;
-    return { shots: [FAULTED], fault: error.message };
+    return { first: number, shots: [FAULTED], fault: error.message };
   }
+}
+
+async function playMoveByMove(strategist: Strategist, { board, seed, random, fire }: Game): Promise<ArenaResult> {
+  const choose = await strategist.newGame(seed);
+  const moveMs: number[] = [];
+  while (board.hitsLeft > 0) {
+    const began = performance.now();
+    const cell = await choose(board, random);
+    moveMs.push(performance.now() - began);
+    fire(cell);
+  }
+  return { shots: board.shots.length, moveMs };
 }

@@ -21,7 +21,7 @@ export interface GamesPlayed {
   readonly fault?: string;
 }
 
-/** Records the time since `began`, which is a reading of `performance.now()`. */
-export function recordMove(timing: RecordableHistogram, began: number): void {
-  timing.record(Math.max(1, Math.round((performance.now() - began) * 1e6)));
+/** A histogram holds only whole numbers from 1 up, so the time is recorded in nanoseconds. */
+export function recordMove(timing: RecordableHistogram, ms: number): void {
+  timing.record(Math.max(1, Math.round(ms * 1e6)));
 }

@@ -2,13 +2,18 @@
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
+import { dealGame } from "@battleship/arena";
 import { type Board, makeBoard, messageOf, type Random, recordShot, seededRandom } from "@battleship/core";
-import { type ModuleQuestion, type ModuleReply, REPLY_MARK } from "./module-protocol.ts";
+import { cellIn, HEARTBEAT_MS, type ModuleQuestion, type ModuleReply, REPLY_MARK } from "./module-protocol.ts";
+import type { ArenaGame } from "./strategist.ts";
 
 type Choose = (board: Board, random: Random) => unknown;
 
 const write = process.stdout.write.bind(process.stdout);
-const reply = (message: ModuleReply): boolean => write(`${REPLY_MARK}${JSON.stringify(message)}\n`);
+
+function reply(message: ModuleReply): Promise<unknown> {
+  return new Promise((written) => write(`${REPLY_MARK}${JSON.stringify(message)}\n`, written));
+}
 
 // Many authors call Math.random out of habit, so it is seeded too. It is replaced only once, since a module may keep a
 // reference to it.
@@ -49,27 +54,58 @@ interface Game {
   readonly random: Random;
 }
 
+function beginGame(record: Board, seed: number): Game {
+  seededMathRandom = seededRandom(~seed);
+  return { record, copy: makeBoard(record.rules), random: seededRandom(seed) };
+}
+
 function freshCopy({ record: { rules, marks, shots, hitsLeft }, copy }: Game): Board {
   return Object.assign(copy, {
-    rules: { ...rules, ships: [...rules.ships] },
+    rules: { rows: rules.rows, cols: rules.cols, ships: [...rules.ships] },
     marks: marks.slice(),
     shots: shots.map((shot) => ({ ...shot })),
     hitsLeft,
   });
 }
 
+async function playArenaGame(choose: Choose, { setup, number, isTimed }: ArenaGame): Promise<ModuleReply> {
+  const dealt = dealGame(setup, number);
+  if (!dealt.ok) return { fault: dealt.message };
+  const { board, seed, fire } = dealt.value;
+  const game = beginGame(board, seed);
+  const moveMs: number[] = [];
+  let repliedAt = performance.now();
+  while (board.hitsLeft > 0) {
+    if (performance.now() - repliedAt > HEARTBEAT_MS) {
+      await reply({});
+      repliedAt = performance.now();
+    }
+    const copy = freshCopy(game);
+    const began = performance.now();
+    const answer = await ask(choose, copy, game.random);
+    if (isTimed) moveMs.push(performance.now() - began);
+    try {
+      fire(cellIn(answer, board));
+    } catch (error) {
+      return { fault: messageOf(error) };
+    }
+  }
+  return { arenaResult: { shots: board.shots.length, moveMs } };
+}
+
 async function serve(choose: Choose): Promise<void> {
   let game: Game | undefined;
   for await (const line of createInterface({ input: process.stdin })) {
-    const { newGame, newShots }: ModuleQuestion = JSON.parse(line);
-    if (newGame) {
-      const { rules, seed } = newGame;
-      game = { record: makeBoard(rules), copy: makeBoard(rules), random: seededRandom(seed) };
-      seededMathRandom = seededRandom(~seed);
+    const question: ModuleQuestion = JSON.parse(line);
+    if ("arenaGame" in question) {
+      await reply(await playArenaGame(choose, question.arenaGame));
+      continue;
     }
+    const { newGame, newShots } = question;
+    if (newGame) game = beginGame(makeBoard(newGame.rules), newGame.seed);
     if (!game) continue;
     for (const shot of newShots) recordShot(game.record, shot);
-    reply(await ask(choose, freshCopy(game), game.random));
+    await reply(await ask(choose, freshCopy(game), game.random));
   }
 }
 
@@ -77,6 +113,6 @@ async function serve(choose: Choose): Promise<void> {
 // that the user is told of a timeout.
 const keepAlive = setInterval(() => {}, 60_000);
 const loaded = await load(process.argv[2] ?? "");
-reply(typeof loaded === "string" ? { fault: loaded } : {});
+await reply(typeof loaded === "string" ? { fault: loaded } : {});
 if (typeof loaded !== "string") await serve(loaded);
 clearInterval(keepAlive);

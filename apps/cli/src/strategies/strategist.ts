@@ -1,7 +1,21 @@
+import type { Setup } from "@battleship/arena";
 import { type Board, type Cell, checkTarget, type Random, type Rules, type Shot } from "@battleship/core";
 
 /** Gives an open cell. A user's own strategy may take its time, or fail with a `StrategyFault`. */
 export type Chooser = (board: Board, random: Random) => Cell | Promise<Cell>;
+
+/** One game of the arena, which `dealGame` can deal in any process. */
+export interface ArenaGame {
+  readonly setup: Setup;
+  readonly number: number;
+  readonly isTimed: boolean;
+}
+
+export interface ArenaResult {
+  readonly shots: number;
+  /** How long each move took. It may be empty if the game was not timed. */
+  readonly moveMs: readonly number[];
+}
 
 /** A strategy of any kind, which plays one game at a time. */
 export interface Strategist {
@@ -13,6 +27,11 @@ export interface Strategist {
    * made from the same seed.
    */
   newGame(seed: number): Promise<Chooser>;
+  /**
+   * Plays a whole game inside the strategy's own process, and fails in the same ways as `newGame` and its chooser.
+   * Modules have this, since sending each move between two processes takes far longer than most of them think.
+   */
+  playArenaGame?(seed: number, game: ArenaGame): Promise<ArenaResult>;
   /** Ends its process, and so all that it remembers. A later game starts another. */
   stop(): void;
 }
