@@ -57,6 +57,8 @@ export function makeWeb({ context, seats, registry, pageFolder, controls, journa
   const { reply, deny, inTurn } = makeAnswering(context);
   const app = makeApp();
 
+  // This goes before the routing between gateways, so that a page can also read a 503 from that.
+  app.use(WATCHING, cors({ methods: "GET", origin: (origin, decide) => decide(null, site.allowsOrigin(origin)) }));
   if (sharing) app.use(sharing.routeRequests(context));
   addSeatRoutes(app, context, seats);
   app.get("/healthz", (_request, response) => {
@@ -64,8 +66,6 @@ export function makeWeb({ context, seats, registry, pageFolder, controls, journa
       (!journal.isCurrent() && NO_DATABASE) || (control.isStuck() && STUCK) || (control.isDraining() && DRAINING);
     reply(response, trouble ? errorAnswer(trouble) : jsonAnswer(200, { status: "ok" }));
   });
-  const allowWatching = cors({ methods: "GET", origin: (origin, decide) => decide(null, site.allowsOrigin(origin)) });
-  app.use(WATCHING, allowWatching);
   addMatchRoutes(app, context);
   addRoomRoute(app, context, rooms, tcpPort);
   addTournamentRoutes(app, context);

@@ -186,6 +186,16 @@ test("the last events before a hand-over reach the room's spectators", async () 
   expect([(await feed.untilEnded()).at(-1).type, await feed.closed]).toEqual(["ended", 1001]);
 });
 
+test("a page of an allowed site can read an answer that was passed on, and the 503 of a room with no owner", async () => {
+  const origin = "https://class.example";
+  const { owner, passer } = await siteOf({ allowedOrigins: [origin] });
+  const list = () =>
+    passer.http.get("/api/matches").set("Origin", origin).expect("Access-Control-Allow-Origin", origin);
+  await list().expect(200);
+  await owner.control.handOver([shardOf("")]);
+  await list().expect(503);
+});
+
 test("a shot that is held through a gateway that stops gets 503", async () => {
   const { owner, passer } = await siteOf();
   await owner.seat();
