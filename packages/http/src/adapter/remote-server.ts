@@ -49,12 +49,14 @@ export function isOwnPort({ network, seatPorts }: HttpContext, port: number): bo
   return isSeatPort || network.connections.isOwnPort(port);
 }
 
+/** These are read once, so that a seat's server has the same identity when it is claimed and when it is given up. */
+let ownAddresses: ReadonlySet<string> | undefined;
+
 /** The same text for all ways of naming one server. */
 export function identityOf(server: RemoteServer): string {
   const address = server.address ?? server.host.toLowerCase();
-  const isOwn = (): boolean =>
-    Object.values(networkInterfaces()).some((all) => all?.some((one) => !one.internal && one.address === address));
-  return `${isOnThisMachine(server) || isOwn() ? "localhost" : address} ${server.port}`;
+  ownAddresses ??= new Set(Object.values(networkInterfaces()).flatMap((all = []) => all.map((one) => one.address)));
+  return `${isOnThisMachine(server) || ownAddresses.has(address) ? "localhost" : address} ${server.port}`;
 }
 
 function isOnThisMachine({ host, address = host }: RemoteServer): boolean {
