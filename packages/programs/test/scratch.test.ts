@@ -57,7 +57,8 @@ test("an error that is named above a long stack is kept", async () => {
   expect(program.lastLines).toMatch(/^TypeError: .*board.*\n…\n/);
 });
 
-test.each([false, ...(process.platform === "linux" ? [true] : [])])(
+// On Windows, Node ends a child together with its parent, so none is left to find.
+test.skipIf(process.platform === "win32").each([false, ...(process.platform === "linux" ? [true] : [])])(
   "a child that outlives its program ends with the scratch folder (a daemon: %s)",
   async (detached) => {
     const source = `const child = require("child_process").spawn(process.execPath, ["-e", "setInterval(() => {}, 1000)"], { detached: ${detached}, stdio: "inherit" });
