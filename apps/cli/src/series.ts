@@ -75,7 +75,8 @@ async function playEntry({ venue, games, stopped, tell, play }: Series, code: st
       [number, failures] = [number + 1, 0];
     } catch (error) {
       if (stopped.aborted) return;
-      // The error may be expected: a seat is taken away when the tournament finishes, and refused while the gateway drains.
+      // The error may be expected: a seat is taken away when the tournament finishes, and refused while the gateway
+      // drains.
       const now = await askEntry(venue, code).catch(() => undefined);
       const isUnexplained = now && hasMoreToPlay(now) && !isHeldUp(now);
       if (isUnexplained) {

@@ -22,7 +22,8 @@ export async function withSessions(work: (open: OpenSession, stopped: AbortSigna
     return session;
   };
 
-  // A closing TCP session does not keep Node running. Without this timer, Node could exit with 0 before the work is done.
+  // A closing TCP session does not keep Node running. Without this timer, Node could exit with 0 before the work is
+  // done.
   const staying = setInterval(() => {}, 60_000);
   try {
     await Promise.race([interrupted(), work(open, stop.signal)]);

@@ -139,7 +139,10 @@ function withoutTrim(rows: GridRow[]): GridRow[] {
   return inside.length === SIZE ? inside : rows;
 }
 
-/** Removes row labels. A row's first marks are a label only if most rows are too long and those marks count up or down. */
+/**
+ * Removes row labels. A row's first marks are a label only if most rows are too long and those marks count up or
+ * down.
+ */
 function withoutLabels(rows: GridRow[]): GridRow[] {
   if (rows.every(({ marks }) => marks.length <= SIZE)) return rows;
   const orders = ROW_LABELS.flatMap((label) => [label, (row: number) => label(rows.length - 1 - row)]);

@@ -24,7 +24,10 @@ export interface OwnBoard {
 const FLEET_LINE = /^\s*#\s+([_CBRSD]{10})\s*$/i;
 const ORDER_LINE = /^\s*#\s*Shots in order\b.*/im;
 
-/** An unplayed board is the protocol's ten lines. Hits hide the ships' letters, so a played one keeps them in `#` lines. */
+/**
+ * An unplayed board is the protocol's ten lines. Hits hide the ships' letters, so a played one keeps them in `#`
+ * lines.
+ */
 export function makeOwnBoard({ fleet, board }: OwnBoard): string {
   const grid = drawGrid(board, fleet);
   if (board.shots.length === 0) return grid;

@@ -3,7 +3,10 @@ import { accept, messageOf, type Result, refuse } from "@battleship/core";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import JSON5 from "json5";
 
-/** Reads UTF-8, or UTF-16 with a byte-order mark. It never guesses an encoding, since a wrong guess would garble names. */
+/**
+ * Reads UTF-8, or UTF-16 with a byte-order mark. It never guesses an encoding, since a wrong guess would garble
+ * names.
+ */
 export function readText(path: string): Result<string, "unreadable"> {
   let bytes: Buffer;
   try {

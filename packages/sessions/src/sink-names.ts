@@ -1,9 +1,9 @@
 import { type Board, type Cell, indexOfCell, isHit, type Outcome, placementCells } from "@battleship/core";
 
 /**
- * CSE 132 says that a ship sank but not which one, while a 10×10 client must be told a letter. This guesses the longest
- * ship afloat that fits a line of hits through the cell, leaving out the hits of ships that it has already named. The
- * guess may be wrong where ships touch, but no ship is named twice.
+ * CSE 132 says that a ship sank but not which one, while a 10×10 client must be told a letter. This guesses the
+ * longest ship afloat that fits a line of hits through the cell, leaving out the hits of ships that it has already
+ * named. The guess may be wrong where ships touch, but no ship is named twice.
  */
 export class SinkNamer {
   readonly #named = new Set<number>();

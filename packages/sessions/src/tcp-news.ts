@@ -24,7 +24,10 @@ export interface TcpListening {
   readonly name?: string | undefined;
   /** Stands in for the server's config, where the same ships are listed in another order. */
   readonly rules?: Rules | undefined;
-  /** For an entrant, a close before the match and a seat that is taken away are errors, so that it can retry or stop. */
+  /**
+   * For an entrant, a close before the match and a seat that is taken away are errors, so that it can retry or
+   * stop.
+   */
   readonly isEntrant?: boolean;
   /** Whether it was the player who closed, which on a gateway loses the match. */
   hasLeft?(): boolean;

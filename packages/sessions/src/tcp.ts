@@ -21,7 +21,10 @@ export function passwordFor({ password, room, vs, group }: Venue, more: Record<s
   return options ? `${password}${password.includes("?") ? "&" : "?"}${options}` : password;
 }
 
-/** For an entrant this is a failure to retry and not a refusal, since `askEntry` has just had the same hello accepted. */
+/**
+ * For an entrant this is a failure to retry and not a refusal, since `askEntry` has just had the same hello
+ * accepted.
+ */
 export function helloFailure({ entry }: Venue, cause: string): Error {
   return entry === undefined ? new TurnedAway(cause) : new Error("the gateway gave no seat just now");
 }

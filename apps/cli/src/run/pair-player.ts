@@ -8,7 +8,10 @@ import type { FolderPlayer, MatchSetup } from "./folder-player.ts";
 
 const SHOWN_LINES = 30;
 
-/** Plays with a folder's 10×10 programs. Without a client we fire the shots ourselves, and without a server none is copied. */
+/**
+ * Plays with a folder's 10×10 programs. Without a client we fire the shots ourselves, and without a server none is
+ * copied.
+ */
 export async function pairPlayer(project: Project, aiming: Aiming): Promise<FolderPlayer> {
   const dialect = project.server || project.client ? await learnPair(project, sayLines) : undefined;
   const pair = dialect && new Pair(project, dialect, sayLines);

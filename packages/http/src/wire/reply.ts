@@ -97,7 +97,10 @@ function combine(statements: readonly Statement[], words: readonly string[]): Re
   return accept(ship === undefined || another !== undefined ? { result: "sunk" } : { result: "sunk", ship });
 }
 
-/** Some servers send several status lines. A success among them wins, unless another says that the shot never landed. */
+/**
+ * Some servers send several status lines. A success among them wins, unless another says that the shot never
+ * landed.
+ */
 function refusalAmong(statuses: readonly number[]): number | undefined {
   const refusals = statuses.filter((status) => status >= 400);
   if (!statuses.some((status) => status >= 200 && status < 400)) return refusals[0];

@@ -21,7 +21,10 @@ const MISSING_SEPARATOR = /(?<=[Ss][iu]nk)(?=[CBRSD](?![A-Za-z=]))/g;
 const YES = /^(1[CBRSDHX]?|true|yes)$/i;
 const NO = /^(0[MO_]?|false|no)$/i;
 const LOOK_ALIKE_PREFIX = /^(is|was)_?$|^ship /i;
-/** Finds a field named exactly `hit` even if its value is unreadable, so that `was_hit` is not believed in its place. */
+/**
+ * Finds a field named exactly `hit` even if its value is unreadable, so that `was_hit` is not believed in its
+ * place.
+ */
 const EXACT_HIT_NAME = /(?<![_-]|is|was|[Ss]hip )hit["']? ?[=:>]/;
 
 type Field = Partial<Record<"prefix" | "name" | "separator" | "value" | "after", string>>;

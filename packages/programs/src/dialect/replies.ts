@@ -2,7 +2,10 @@ import { type Board, type Cell, CLASSIC_SHIPS, type Outcome } from "@battleship/
 import { readReply, resultAnswer, serializeAnswer, splitMessage, type Wording } from "@battleship/http/wire";
 import { fillCell, X, Y } from "./request-form.ts";
 
-/** The raw reply that a client gets for each result. Where a reply repeats the cell, it has the placeholders X and Y. */
+/**
+ * The raw reply that a client gets for each result. Where a reply repeats the cell, it has the placeholders X and
+ * Y.
+ */
 export interface Replies {
   readonly miss: string;
   readonly hit: string;

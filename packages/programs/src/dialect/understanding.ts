@@ -1,4 +1,5 @@
-// Whether a client understands its replies, judged from the outside: by what it prints, how it exits and what it writes.
+// Whether a client understands its replies, judged from the outside: by what it prints, how it exits and what it
+// writes.
 
 /** What one run of a client left behind. */
 export interface Trace {

@@ -41,7 +41,7 @@ const fields = z
 /** How to run a folder's programs. */
 export type Description = z.infer<typeof fields>;
 
-export const DESCRIPTION_FIELDS = fields.keyof().options;
+const DESCRIPTION_FIELDS = fields.keyof().options;
 
 const PLACEHOLDERS: Partial<Record<keyof Description, readonly string[]>> = {
   server: ["port", "board"],

@@ -17,7 +17,10 @@ const QUEUE_MS = 200;
 /** The time to take in a reply, for a client that is known never to exit. */
 const LINGER_MS = 500;
 const REPEATED = serializeAnswer(refusalAnswer(refuse("repeated", "that cell was already fired on")));
-/** Some clients also fetch the opponent's page. Ours is always empty, so any result that they show is from the reply. */
+/**
+ * Some clients also fetch the opponent's page. Ours is always empty, so any result that they show is from the
+ * reply.
+ */
 const EMPTY_PAGE = serializeAnswer({ status: 200, body: drawFleet([]) });
 const PAGE_REQUEST = /^GET \S*board[\w.]* HTTP/i;
 

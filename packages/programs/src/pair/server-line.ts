@@ -20,7 +20,10 @@ const PAUSE_MS = {
 
 /** Calls one server with a client's own bytes. */
 export class ServerLine {
-  /** Whether only a pause showed the end of the latest reply. On a busy machine, more of it may have been on its way. */
+  /**
+   * Whether only a pause showed the end of the latest reply. On a busy machine, more of it may have been on its
+   * way.
+   */
   wasCutShort = false;
   readonly #port: number;
   readonly #hosts: string[] | undefined;

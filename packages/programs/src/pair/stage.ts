@@ -67,7 +67,10 @@ export class Stage {
     return line.call(fillRequest(form, cell, port), this.project.timeoutMs);
   }
 
-  /** Adds the server's last output to a fault. It waits briefly, since a traceback comes after the connection closes. */
+  /**
+   * Adds the server's last output to a fault. It waits briefly, since a traceback comes after the connection
+   * closes.
+   */
   async explain(fault: string): Promise<string> {
     await this.server?.program.endsWithin(50);
     return this.server?.program.explain(fault) ?? fault;

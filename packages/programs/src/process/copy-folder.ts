@@ -15,7 +15,7 @@ export const SCRATCH_PREFIX = "battleship-scratch-";
 const MIB = 1024 * 1024;
 /** A student's own files are far smaller than `QUICK_BYTES`, and with their dependencies still fit in `WHOLE_MIB`. */
 const QUICK_BYTES = 32 * MIB;
-export const WHOLE_MIB = 512;
+const WHOLE_MIB = 512;
 /** Every file counts as at least this size, so that a huge number of tiny files also reaches the limit. */
 const BLOCK = 8192;
 

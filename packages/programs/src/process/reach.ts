@@ -21,7 +21,10 @@ export async function reach(port: number, timeoutMs: number, hosts = ownAddresse
   return refuse("gone", `it cannot be reached on port ${port}: ${cause}`);
 }
 
-/** Loopback comes first. But some servers listen only on the address of the machine's own name, or of its network card. */
+/**
+ * Loopback comes first. But some servers listen only on the address of the machine's own name, or of its network
+ * card.
+ */
 function ownAddresses(): string[] {
   const cards = Object.values(networkInterfaces()).flatMap((addresses) => addresses ?? []);
   const others = cards.filter(({ family }) => family === "IPv4").map(({ address }) => address);

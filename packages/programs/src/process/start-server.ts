@@ -15,7 +15,10 @@ export interface RunningServer {
 export interface ServerStart {
   readonly command: string;
   readonly values?: Values;
-  /** The port that is written into the server's code, if there is one. Otherwise it is given a free port as `{port}`. */
+  /**
+   * The port that is written into the server's code, if there is one. Otherwise it is given a free port as
+   * `{port}`.
+   */
   readonly fixedPort: number | undefined;
   readonly timeoutMs: number;
   /** Without this, a server that turns out to choose its own port is stopped. */
