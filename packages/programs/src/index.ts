@@ -1,4 +1,3 @@
-export { expectFree } from "@battleship/sockets";
 export {
   describeReply,
   generalize,

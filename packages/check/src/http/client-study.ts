@@ -6,7 +6,6 @@ import {
   type ClientLesson,
   type ClientTrial,
   describeReply,
-  expectFree,
   explainMisfire,
   generalize,
   layoutsOf,
@@ -28,6 +27,7 @@ import {
   X,
   Y,
 } from "@battleship/programs";
+import { expectFree } from "@battleship/sockets";
 import { CannotCheck, type Obstacle } from "../findings.ts";
 
 export const PROTOCOL_REPLIES = repliesIn(PROTOCOL_WORDING);
