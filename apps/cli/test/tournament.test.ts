@@ -109,3 +109,14 @@ test("the operator looks, acts and drains from the command line", async () => {
   expect([(await draining.done).code, (await gateway.done).code]).toEqual([0, 0]);
   expect((await keyless.rest()).at(-2).text).toMatch(/bob wins/);
 });
+
+test("after a redaction, watch tells the match again without the name, and reports no outage", async () => {
+  const { gateway, admin } = instructorAt(await rig({ adminToken: undefined }));
+  const rude = await gateway.seat({ name: "RUDE", vs: "hunt" });
+  const watching = inProcess(["watch", "--gateway", gateway.url]);
+  await watching.says(/RUDE/);
+  await admin("redact", rude.match, "--player", 1);
+  await rude.leave();
+  await watching.says(/hunt wins: Player 1 resigned/);
+  expect(watching.output.stdout).not.toMatch(/Reconnecting/);
+});

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { followMatch, getRoom, openAdmin } from "@battleship/client";
 import { hashSecret } from "@battleship/hub";
@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 import { describeApi } from "../src/api/openapi.ts";
 import { ANSWERS } from "../src/api/openapi-shapes.ts";
 import { KEY, notice, raw, rig, SHIPS, studentServer, turn, useClocks, WATER } from "./rig.ts";
-import { tournamentOf } from "./tournament-rig.ts";
+import { storedText, tournamentOf } from "./tournament-rig.ts";
 
 async function operated(settings) {
   const gateway = await rig(settings);
@@ -88,8 +88,7 @@ async function everythingOf(g, match, seats) {
     g.http.get("/api/matches"),
     ...seats.map((seat) => seat.state()),
   ]);
-  const files = readdirSync(g.data).filter((name) => name.startsWith("journal.sqlite") && !name.endsWith("shm"));
-  return JSON.stringify(answers) + files.map((name) => readFileSync(join(g.data, name), "latin1")).join();
+  return JSON.stringify(answers) + storedText(g.data);
 }
 
 test.each(["live", "over", "on disk"])("redact removes a line and a name from a match that is %s", async (stage) => {

@@ -1,4 +1,6 @@
 // A gateway with a tournament on it, and entrants that play it over real sockets.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { getEntry, getTournament, openAdmin } from "@battleship/client";
 import { rig, SHIPS, until, WATER } from "./rig.ts";
 
@@ -42,8 +44,14 @@ export async function tournamentOf(names, { isOpen = false, settings = {}, ...pl
     records: async () =>
       Object.fromEntries((await state()).standings.map(({ name, won, lost }) => [name, `${won}-${lost}`])),
     untilState: (condition) => until(async () => condition(await state())),
-    /** Plays a whole match over HTTP. */
+    /** The quick way to a result: the loser resigns. */
     async beat(winner, loser) {
+      const met = await meet(winner, loser);
+      await met[loser].leave();
+      return met;
+    },
+    /** Plays a whole match over HTTP. */
+    async sink(winner, loser) {
       const met = await meet(winner, loser);
       await Promise.all([fireAll(met[winner], SHIPS), fireAll(met[loser], WATER)]);
       return met;
@@ -53,4 +61,10 @@ export async function tournamentOf(names, { isOpen = false, settings = {}, ...pl
 
 async function fireAll(seat, cells) {
   for (const cell of cells) if ((await seat.fire(cell)).status !== 200) return;
+}
+
+/** All that a gateway's journal files hold. SQLite's `-shm` index has no records, and Windows lets nobody read it. */
+export function storedText(data) {
+  const files = readdirSync(data).filter((name) => name.startsWith("journal") && !name.endsWith("-shm"));
+  return files.map((name) => readFileSync(join(data, name), "latin1")).join();
 }

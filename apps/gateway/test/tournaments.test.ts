@@ -1,10 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { getCrossTable, getResults, listMatches } from "@battleship/client";
 import { expect, test } from "vitest";
 import { ANSWERS } from "../src/api/openapi-shapes.ts";
 import { heard, isAway, KEY, notice, rig, SHIPS, turn, useClocks, WATER } from "./rig.ts";
-import { OTHER_FLEET, tournamentOf } from "./tournament-rig.ts";
+import { OTHER_FLEET, storedText, tournamentOf } from "./tournament-rig.ts";
 
 const AS_ADMIN = { Authorization: "Bearer admin" };
 const isPresent = (who) => (state) =>
@@ -27,7 +25,7 @@ test("entrants wait for the start, meet once each way, and are then turned away"
     presence: "playing",
   });
   await bob.leave();
-  expect((await t.beat("ada", "bob")).first).toBe("bob");
+  expect((await t.sink("ada", "bob")).first).toBe("bob");
 
   const state = ANSWERS.Tournament.parse(await t.state());
   expect(state).toMatchObject({ status: "finished", owed: 0, played: 2 });
@@ -52,13 +50,10 @@ test("entrants wait for the start, meet once each way, and are then turned away"
 
 test("codes are neither stored nor logged, and the roster's columns come back only in the export", async () => {
   const t = await tournamentOf(["ada", "bob"]);
-  const { match } = await t.beat("ada", "bob");
+  const { match } = await t.sink("ada", "bob");
   const told = JSON.stringify([await t.state(), await t.entry("ada"), await t.events(match), t.logged]);
-  const stored = readdirSync(t.data)
-    .filter((file) => file.startsWith("journal"))
-    .map((file) => readFileSync(join(t.data, file), "latin1"));
   expect(told).not.toContain("private.example");
-  for (const text of [told, ...stored])
+  for (const text of [told, storedText(t.data)])
     expect(text.replaceAll("-", "")).not.toContain(t.codes.ada.slice(6).replaceAll("-", ""));
   expect(ANSWERS.GradeBook.parse(await t.instructor.gradeBook()).standings[0].details).toEqual({
     email: "ada@private.example",
@@ -221,7 +216,7 @@ test("a timeout by the tournament's own clock is one loss, and holds up nobody e
   const advance = useClocks();
   const t = await tournamentOf(["ada", "bob", "cy", "dee"], { turnTimeout: 7 });
   const { match } = await t.meet("ada", "bob");
-  await t.beat("cy", "dee");
+  await t.sink("cy", "dee");
   await advance(7000);
   expect(await t.ending(match)).toMatchObject({ winner: 2, reason: "timeout", detail: "No shot within 7 s." });
   await t.beat("ada", "cy");

@@ -1,8 +1,8 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { describeApi } from "../src/api/openapi.ts";
 import { ANSWERS } from "../src/api/openapi-shapes.ts";
 import { boardOf, FLEET, KEY, raw, rig, SHIPS, useClocks, WATER } from "./rig.ts";
+import { storedText } from "./tournament-rig.ts";
 
 const seqs = (events) => events.map(({ seq }) => seq);
 const upTo = (count, from = 1) => Array.from({ length: count - from + 1 }, (_, index) => from + index);
@@ -216,10 +216,8 @@ describe("secrets", () => {
     const token = bob.path.split("/")[2];
     for (const secret of [token, KEY, room, "127.0.0.1"])
       expect(surfaces + (await gateway.http.get("/metrics")).text).not.toContain(secret);
-    const kept = ["journal.sqlite", "journal.sqlite-wal"].map((file) =>
-      readFileSync(`${gateway.data}/${file}`, "latin1"),
-    );
-    for (const secret of [token, KEY]) expect([...kept, ...gateway.logged].join()).not.toContain(secret);
+    for (const secret of [token, KEY])
+      expect([storedText(gateway.data), ...gateway.logged].join()).not.toContain(secret);
     return surfaces.replaceAll(bob.match, "ID").replaceAll(/\d{13}/g, "TIME");
   }
 
