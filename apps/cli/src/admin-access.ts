@@ -20,7 +20,7 @@ export function adminFor(options: AdminOptions): Admin {
 }
 
 function readToken({ gateway, data }: AdminOptions): string {
-  // A token that merely lies in the current folder is this machine's, and must not be sent to another.
+  // A token found in the default folder belongs to this machine's gateway, so it is never sent to another host.
   const isHere = gateway.hostname === "localhost" || isLoopback(hostOf(gateway));
   if (data === undefined && !isHere) throw new Refused(`this needs the admin token of ${gateway.host}. ${HOW}`);
   const path = join(data ?? DEFAULT_DATA_FOLDER, ADMIN_TOKEN_FILE);

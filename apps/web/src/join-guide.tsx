@@ -1,7 +1,7 @@
 import type { RoomInfo } from "@battleship/client";
 import { counted, isClassic, type Rules } from "@battleship/core";
 import type { VNode } from "preact";
-import { Badge } from "./parts.tsx";
+import { Badge } from "./names.tsx";
 import { GATEWAY } from "./route.ts";
 import { shellWord } from "./shell-word.ts";
 

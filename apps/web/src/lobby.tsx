@@ -1,19 +1,20 @@
-import { getRoom } from "@battleship/client";
 import { isClassic, type MatchSummary } from "@battleship/core";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { Ask } from "./ask.tsx";
 import { JoinGuide, onlyTcp } from "./join-guide.tsx";
 import { MatchList, readMatches } from "./match-list.tsx";
-import { Ask, Reconnecting, Trouble } from "./parts.tsx";
+import { Reconnecting, Trouble } from "./notices.tsx";
 import { HeldSeats } from "./play/held-seats.tsx";
-import { GATEWAY, linkTo } from "./route.ts";
+import { linkTo } from "./route.ts";
 import { usePolled } from "./use-polled.ts";
+import { useRoomInfo } from "./use-room-info.ts";
 
 const PAGE_SIZE = 8;
 const POLL_MS = 1500;
 
 export function Lobby({ room }: { readonly room: string | undefined }): VNode {
-  const info = usePolled(() => getRoom(GATEWAY, room), 10_000, room).value;
+  const info = useRoomInfo(room);
   return (
     <div class="stack lobby">
       <HeldSeats />

@@ -1,14 +1,15 @@
 import "@battleship/ui/theme.css";
 import "./page.css";
 import "./lobby.css";
-import "./arena.css";
+import "./match-boards.css";
 import "./play/play.css";
 import "./watch/watch.css";
 import "./tournament/tournament.css";
 import "./tournament/tables.css";
 import { render, type VNode } from "preact";
 import { Lobby } from "./lobby.tsx";
-import { Interlude, Name } from "./parts.tsx";
+import { Name } from "./names.tsx";
+import { PageNotice } from "./notices.tsx";
 import { EntryPage } from "./play/entry-page.tsx";
 import { PlayPage } from "./play/play-page.tsx";
 import { homeOf, linkTo, type Route, useRoute } from "./route.ts";
@@ -58,7 +59,7 @@ function pageFor(route: Route): VNode {
   if (page === "follow") return <FollowPage where={where} />;
   if (page === "play") return tournament ? <EntryPage tournament={tournament} /> : <PlayPage room={room} />;
   if (page === "tournament" && id) return <TournamentPage id={id} view={view} />;
-  return page === "match" && id ? <MatchPage id={id} route={route} /> : <Interlude title="No such page" />;
+  return page === "match" && id ? <MatchPage id={id} route={route} /> : <PageNotice title="No such page" />;
 }
 
 render(<App />, document.body);

@@ -16,22 +16,22 @@ import {
 } from "@battleship/core";
 import { FleetTally, Grid, type GridProps } from "@battleship/ui";
 import type { ComponentChild, VNode } from "preact";
-import { Name, PlayerName } from "./parts.tsx";
+import { Name, PlayerName } from "./names.tsx";
 
 /** In a sentence, a name is cut to this many characters. */
 const NAME_IN_SENTENCE = 24;
 
-export interface ArenaProps {
+export interface MatchBoardsProps {
   readonly view: MatchView;
   readonly fleets: Pair<Fleet | null> | undefined;
-  /** The viewer, if they are playing, with their clock and how their target is drawn. */
+  /** These three are for a viewer who is playing: their number, their clock, and how to draw the board they fire at. */
   readonly me?: Player;
   readonly clock?: ComponentChild;
   readonly drawTarget?: (props: GridProps) => VNode;
 }
 
-/** A match at one moment: who is to fire, the last shot and both boards. The boards stay where they are. */
-export function Arena({ view, fleets, me, clock, drawTarget }: ArenaProps): VNode {
+/** A match at one moment: who is to fire, the last shot and both boards. */
+export function MatchBoards({ view, fleets, me, clock, drawTarget }: MatchBoardsProps): VNode {
   const { rules, players, turn, ended, aimed, lastShot } = view;
   const latest = aimed ?? (lastShot?.result === "wasted" ? undefined : lastShot);
 
@@ -62,7 +62,9 @@ export function Arena({ view, fleets, me, clock, drawTarget }: ArenaProps): VNod
   }
 
   const perishable = ended ? "" : " perishable";
-  const story = ended ? describeEnding([inSentence(players[0]), inSentence(players[1])], ended) : lastWord(view, me);
+  const story = ended
+    ? describeEnding([inSentence(players[0]), inSentence(players[1])], ended)
+    : describeLastShots(view, me);
   return (
     <>
       <header class={`headline${perishable}`}>
@@ -103,12 +105,12 @@ function inSentence({ name }: Contestant): { name: string } {
   const letters = Array.from(new Intl.Segmenter().segment(shownName(name)), ({ segment }) => segment);
   const short =
     letters.length > NAME_IN_SENTENCE ? `${letters.slice(0, NAME_IN_SENTENCE - 1).join("")}…` : letters.join("");
-  // Right-to-left text is fenced in, or it would turn the sentence around.
+  // These two marks isolate a right-to-left name, which would otherwise reorder the sentence around it.
   return { name: /[\p{sc=Arabic}\p{sc=Hebrew}\p{Bidi_Control}]/u.test(short) ? `\u2068${short}\u2069` : short };
 }
 
-/** A bot answers at once, so a player's own last shot is told beside the opponent's. */
-function lastWord(view: MatchView, me: Player | undefined): string {
+/** A bot fires back at once, so a player's own last shot stays in the text beside the opponent's. */
+function describeLastShots(view: MatchView, me: Player | undefined): string {
   const { players, rules, lastShot } = view;
   if (!lastShot) return "No shots yet.";
   const tell = (who: string, shot: Shot | ShotEvent): string =>

@@ -1,7 +1,7 @@
 import { listMatches, type MatchPage } from "@battleship/client";
 import { counted, type MatchSummary, ofPlayer } from "@battleship/core";
 import type { VNode } from "preact";
-import { Name, PlayerName } from "./parts.tsx";
+import { Name, PlayerName } from "./names.tsx";
 import { GATEWAY, linkTo, type Where } from "./route.ts";
 
 /** One page of a list, newest first by the time that its rows show: the start of a live match, or else the end. */

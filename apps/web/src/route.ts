@@ -1,13 +1,11 @@
+import type { MatchFilter } from "@battleship/client";
 import { useEffect, useState } from "preact/hooks";
 
 /** The gateway that served this page, wherever a proxy has put it. */
 export const GATEWAY = new URL(".", location.href);
 
-/** A room or a tournament, which every link of a page passes on. With neither, the public room. */
-export interface Where {
-  readonly room?: string | undefined;
-  readonly tournament?: string | undefined;
-}
+/** The room or the tournament that a page is about, which its links keep. With neither, it is the public room. */
+export type Where = Pick<MatchFilter, "room" | "tournament">;
 
 /** The route lives after the `#`, so that a room's secret name is never sent with a page request. */
 export interface Route {
@@ -37,7 +35,7 @@ function readRoute(): Route {
   return { page, id, where, shot: /^\d+$/.test(shot) ? Number(shot) : undefined, view: query.get("view") ?? undefined };
 }
 
-/** Gives a new object at each visit, also to the address that is already shown. */
+/** Gives a new object each time a link is opened, even a link to the address that is already shown. */
 export function useRoute(): Route {
   const [route, setRoute] = useState(readRoute);
   useEffect(() => {

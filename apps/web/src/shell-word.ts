@@ -1,12 +1,12 @@
 const PLAIN = /^\w[\w.:/-]*$/;
 /** What sh, PowerShell or cmd acts on even between double quotes. PowerShell takes curly quotes for quotes. */
 const ACTIVE_IN_DOUBLE_QUOTES = /["$`\\!%“”„\p{Cc}]/u;
-/** What would get out of single quotes in one of them. To cmd they are no quotes at all. */
+/** What one of those shells acts on between single quotes. cmd does not treat single quotes as quotes at all. */
 const ACTIVE_IN_SINGLE_QUOTES = /['‘’‚‛&|<>%\p{Cc}]/u;
 
 /**
- * A text as one word of a command. A room's name comes from a link that anyone can make, so the word runs nothing
- * in any shell. It is the same text in every POSIX shell, and for usual names on Windows too.
+ * Quotes a text as one word of a command that users will paste. A room's name comes from a link that anyone can make,
+ * so no shell may run any part of it. Every POSIX shell reads back the exact text, and Windows does for usual names.
  */
 export function shellWord(text: string): string {
   if (PLAIN.test(text)) return text;

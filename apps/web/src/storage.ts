@@ -1,4 +1,4 @@
-/** A browser's store, which works on where the user has forbidden it or it is full. */
+/** The browser's storage, wrapped so that the page keeps working when storage is forbidden or full. */
 export interface Store {
   get(key: string): string | undefined;
   /** With no value, it forgets the key. */
@@ -9,7 +9,7 @@ export interface Store {
 /** Several gateways may share one site, each under a path of its own. */
 const PREFIX = `battleship:${new URL(".", location.href).pathname}:`;
 
-/** What a store would not take is kept in memory, for as long as the page is open. */
+/** A value that cannot be stored is kept in memory, for as long as the page is open. */
 function storeIn(open: () => Storage): Store {
   const unsaved = new Map<string, string | undefined>();
   function using<Value>(use: (storage: Storage) => Value): Value | undefined {

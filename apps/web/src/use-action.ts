@@ -11,7 +11,10 @@ export interface Action {
   clear(): void;
 }
 
-/** Something that the user asks of the gateway. `heard` changes whenever the gateway has answered anything else. */
+/**
+ * Tracks a request that the user makes with a button or a form. Pass as `heard` a value that changes whenever the
+ * gateway answers any other request, so that a message about an outage goes away once the outage is over.
+ */
 export function useAction(heard: unknown): Action {
   const [state, setState] = useState<{ readonly isPending?: boolean; readonly error?: unknown }>({});
   const isBusy = useRef(false);
@@ -33,7 +36,7 @@ export function useAction(heard: unknown): Action {
     isBusy.current = false;
   }
 
-  // A gateway that is full or stopping says so itself, unlike a proxy in front of one that is gone.
+  // A gateway that is full or stopping gives its own reason. A proxy's error page has none that is worth showing.
   const isExplained = state.error instanceof GatewayError && state.error.code !== "unknown";
   const cause = isOutage && !isExplained ? "the gateway is not answering" : messageOf(state.error);
   return {

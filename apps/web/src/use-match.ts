@@ -16,7 +16,7 @@ export interface Followed {
 /** However fast the events come, the page is drawn at most this often, and a large board less often. */
 const FRAME_MS = 30;
 const FRAME_MS_A_CELL = 0.05;
-/** A match that is not there may be back once the gateway has its right data again. */
+/** A match that is not found is asked for again, since the gateway may have been started on the wrong data. */
 const RETRY_MS = 5000;
 const NOTHING_YET: Followed = { link: "connecting", events: [] };
 
@@ -45,7 +45,7 @@ export function useMatch(id: string | undefined, frameMs = FRAME_MS): Followed {
         audit(() => nextBeat(Math.max(frameMs, (view?.boards[0].marks.length ?? 0) * FRAME_MS_A_CELL))),
       )
       .subscribe({
-        // The fold goes on changing the view, and all parts of the page must draw the same moment.
+        // `foldEvent` changes the view in place, so the page gets a copy, and all of its parts draw the same moment.
         next: () => update({ events: events.slice(), view: view && copyView(view), refusal: undefined }),
         complete: () => update({ link: "closed" }),
       });

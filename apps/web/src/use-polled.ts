@@ -11,8 +11,8 @@ export interface Polled<Value> {
 const RETRY_MS = 1500;
 
 /**
- * Asks now, and again a while after each answer. A new `key` starts afresh. A new `nudge` asks again at once, and
- * keeps the last answer meanwhile.
+ * Calls `ask` now, and again `everyMs` after each answer. When `key` changes, the last answer is forgotten and it
+ * asks at once. When `nudge` changes it also asks at once, but keeps the last answer until the new one comes.
  */
 export function usePolled<Value>(
   ask: () => Promise<Value>,

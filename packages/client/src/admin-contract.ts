@@ -1,10 +1,10 @@
-// The shapes of the operator's API, which the gateway is held to as well.
+// The shapes of the operator's API. The gateway's own code is checked against these types too.
 import type { AdminLocation, MatchSummary } from "@battleship/core";
 import type { TournamentSummary } from "@battleship/tournament";
 
 export type { AdminSeat } from "@battleship/core";
 
-/** A room as in the rooms file. What is left out is classic. */
+/** A room as in the rooms file. Rules that are left out are those of the classic game. */
 export interface RoomSettings {
   readonly name: string;
   readonly rows?: number | undefined;
@@ -18,11 +18,11 @@ export interface RoomSettings {
 }
 
 export interface SiteGateway {
-  /** Its inner port. */
+  /** The host and port at which the other gateways reach it. */
   readonly address: string;
   readonly shards: number;
   readonly draining: boolean;
-  /** If it is not, its matches are missing from the status. */
+  /** If it cannot be reached, its matches are missing from the status. */
   readonly reachable: boolean;
   readonly isThis: boolean;
 }
@@ -31,11 +31,11 @@ export interface AdminStatus {
   readonly draining: boolean;
   /** How many live matches a restart just now would cut short. */
   readonly atRisk: number;
-  /** Those that have settings of their own. */
+  /** The rooms that have settings of their own. */
   readonly rooms: readonly (RoomSettings & { readonly inFile: boolean })[];
   readonly tournaments: readonly TournamentSummary[];
-  /** Those that are live, in every room. */
+  /** The live matches of every room. */
   readonly matches: readonly (MatchSummary & AdminLocation)[];
-  /** Where several gateways are one site. `draining` and `atRisk` above are those of the one that `isThis`. */
+  /** Only if several gateways are one site. `draining` and `atRisk` above are then about the one marked `isThis`. */
   readonly gateways?: readonly SiteGateway[] | undefined;
 }

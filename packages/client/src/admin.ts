@@ -15,7 +15,7 @@ export interface TournamentAdmin {
   gradeBook(): Promise<GradeBook>;
 }
 
-/** All that needs the admin token. */
+/** The requests that need the admin token. */
 export interface Admin {
   createTournament(plan: TournamentPlan): Promise<IssuedCodes>;
   listTournaments(): Promise<TournamentSummary[]>;
@@ -29,7 +29,7 @@ export interface Admin {
   /** Gives the room as it now is, with its port. */
   setRoom(room: RoomSettings): Promise<RoomSettings>;
   removeRoom(name: string): Promise<void>;
-  /** Gives the new token. This `Admin` still has the old one, which is void. */
+  /** Gives the new token. This `Admin` keeps the old one, which no longer works. */
   renewToken(): Promise<string>;
   /** Gives the number of matches that the gateway will wait for before it exits. */
   drain(): Promise<number>;

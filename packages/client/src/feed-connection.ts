@@ -21,8 +21,8 @@ export class FeedClosed extends Error {
 }
 
 /**
- * The frames of one connection, after an empty one that marks its opening. It never completes: it fails with
- * `FeedClosed`, or with an `Error` if the connection breaks or goes silent.
+ * Emits an empty array when the connection opens, and then each frame of events. It never completes: it fails with
+ * `FeedClosed` if the gateway closes the connection, and with an `Error` if it breaks or goes silent.
  */
 export function connectToFeed(url: URL): Observable<MatchEvent[]> {
   const address = new URL(url.href.replace(/^http/, "ws"));
@@ -30,7 +30,7 @@ export function connectToFeed(url: URL): Observable<MatchEvent[]> {
   return new Observable((subscriber) => {
     const socket = new Socket(address.href);
     const silence = watchSilence(ANSWER_MS, () => subscriber.error(new Error("the feed went silent")));
-    // The first heartbeat comes with the opening. From a gateway that sends none, silence means only that nobody plays.
+    // A gateway sends its first heartbeat at once. An older one sends none, and its silence is then no sign of trouble.
     let hasHeartbeat = false;
     socket.onopen = () => {
       silence.stop();

@@ -5,8 +5,10 @@ import { GatewayError, request, requestJson, urlAt } from "./request.ts";
 
 /** How often the gateway is asked whether it still holds a shot that has no answer. */
 const CHECK_MS = 10_000;
-/** How often a shot is sent again while the gateway still holds it from a connection that we have lost. */
-const ECHO_MS = 1000;
+/**
+ * After a lost connection the gateway may still hold our shot. We then send it again this often, to learn its result.
+ */
+const RESEND_MS = 1000;
 
 /**
  * Fires from the seat at `url`, and sends the shot again whenever its connection fails. That never fires twice: the
@@ -25,7 +27,7 @@ export function fire(url: string, cell: Cell, signal?: AbortSignal): Promise<Out
         const earlier = parseResult(error.headers.get("Result") ?? "");
         if (earlier) return earlier;
         if (error.code !== "already-held") throw error;
-        await pause(ECHO_MS, signal);
+        await pause(RESEND_MS, signal);
         return undefined;
       }
     },
@@ -39,7 +41,9 @@ function outcomeOf(reply: string): Outcome {
   throw new GatewayError(new Response(), "own-wording", "the shot landed, but this seat has its own reply wording");
 }
 
-/** A held shot may rightly have no answer for minutes, so the seat's state is what tells whether one can still come. */
+/**
+ * A held shot can rightly wait minutes for its turn, so instead of a timeout, the seat's state shows if it was lost.
+ */
 async function sendShot(url: string, cell: Cell, { heard }: Attempt, signal?: AbortSignal): Promise<string> {
   const sending = new AbortController();
   const giveUp = (): void => sending.abort(signal?.reason);

@@ -17,8 +17,8 @@ import {
 } from "rxjs";
 import { connectToFeed, FeedClosed } from "./feed-connection.ts";
 import { getEvents, getMatch, listMatches, type Whereabouts } from "./matches.ts";
-import { PlaceInRoom } from "./place-in-room.ts";
 import { backoffMs, isTransient, urlAt } from "./request.ts";
+import { RoomProgress } from "./room-progress.ts";
 
 export interface FollowOptions {
   /** Called with `live` each time the feed connects, and with `reconnecting` each time it is lost. */
@@ -42,7 +42,8 @@ export function followMatch(
   return defer(() => {
     let after = options.after ?? 0;
     let hasEnded = false;
-    // A proxy may close with the same code in mid-match. A follower that began past the end never sees it, and asks.
+    // A proxy may close with the same code in mid-match. So unless we have seen `ended`, the API is asked to
+    // confirm it.
     const isOver = async (error: unknown): Promise<boolean> =>
       error instanceof FeedClosed && error.code === MATCH_OVER && (hasEnded || hasNoMore(gateway, match, after));
     const frames = defer(() => connectToFeed(urlAt(gateway, "feed", { match, after }))).pipe(
@@ -60,21 +61,21 @@ export function followMatch(
 }
 
 /**
- * A room's events: the story so far of its live matches, then everything new. After a reconnection it fills in
+ * A room's events: those so far of its live matches, then everything new. After a reconnection it fills in
  * what it missed, whole matches included. It never completes. With no `room` or `tournament` it follows the public one.
  */
 export function followRoom(gateway: string | URL, options: FollowOptions & Whereabouts = {}): Observable<MatchEvent> {
   return defer(() => {
     const where = { room: options.room, tournament: options.tournament };
-    const place = new PlaceInRoom(gateway, where);
-    const frames = defer(() => place.markStart()).pipe(
+    const progress = new RoomProgress(gateway, where);
+    const frames = defer(() => progress.markStart()).pipe(
       concatMap(() => connectToFeed(urlAt(gateway, "feed", where))),
       // What was missed is fetched once the new socket is open, and goes ahead of its frames.
-      concatMap((frame) => (frame.length === 0 ? concat(of(frame), place.missed()) : of(frame))),
+      concatMap((frame) => (frame.length === 0 ? concat(of(frame), progress.missed()) : of(frame))),
     );
     return keepConnected(frames, () => listMatches(gateway, { ...where, limit: 1 }), options).pipe(
       mergeAll(),
-      filter((event) => place.advance(event)),
+      filter((event) => progress.advance(event)),
     );
   });
 }
@@ -85,7 +86,7 @@ async function hasNoMore(gateway: string | URL, match: string, after: number): P
   return status === "ended" && (await getEvents(gateway, match, after)).length === 0;
 }
 
-/** `probe` throws a lasting error if it is no use to try again. */
+/** Reconnects after every failure, unless `probe` is refused for good, as it is for a match that does not exist. */
 function keepConnected(
   frames: Observable<MatchEvent[]>,
   probe: () => Promise<unknown>,

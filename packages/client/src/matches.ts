@@ -1,7 +1,7 @@
 import type { Fleet, MatchEvent, MatchSummary, Pair, Rules } from "@battleship/core";
 import { bearer, requestJson, urlAt } from "./request.ts";
 
-/** With neither, the public room. */
+/** A room or a tournament. With neither, the public room is meant. */
 export interface Whereabouts {
   readonly room?: string | undefined;
   /** A tournament's id, in place of a room. */

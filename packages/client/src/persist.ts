@@ -6,11 +6,11 @@ const PATIENCE_MS = 60_000;
 export interface Attempt {
   /** Whether an earlier attempt failed, and so may have reached the gateway. */
   readonly isRetry: boolean;
-  /** Tells that the gateway has just shown itself to be there. */
+  /** Call it when the gateway has answered anything. The time allowed for an outage then starts again. */
   heard(): void;
 }
 
-/** Repeats an attempt until it gives something, through outages that are shorter than our patience. */
+/** Repeats an attempt until it gives a value. It throws at a refusal, or after an outage of over a minute. */
 export async function persist<Value>(
   seatUrl: string,
   attempt: (attempt: Attempt) => Promise<Value | undefined>,
@@ -40,7 +40,7 @@ export async function persist<Value>(
   }
 }
 
-/** Such a gateway is there and keeps the match, with its clock stopped, so giving up would be the only way to lose it. */
+/** A gateway that waits for its database keeps the match and stops its clock, so the player should keep waiting too. */
 function isWaitingForDatabase(seatUrl: string): Promise<boolean> {
   const isAway = (error: unknown): boolean => error instanceof GatewayError && error.code === "no-database";
   return request(new URL("../../healthz", seatUrl)).then(() => false, isAway);

@@ -28,7 +28,7 @@ export function urlAt(base: string | URL, path: string, query: Record<string, st
   return url;
 }
 
-/** A gateway begins its answer far sooner than this, unless it was asked to wait, and never pauses so long in one. */
+/** The longest silence allowed before an answer or within one, unless the gateway was asked to wait. */
 export const ANSWER_MS = 10_000;
 
 /** The gateway was silent for too long. The request may or may not have reached it. */
@@ -52,7 +52,7 @@ export interface Asking extends RequestInit {
   readonly isHeld?: boolean;
 }
 
-/** The header for a token or a code. One that no header can carry is refused here, as the gateway would refuse it. */
+/** The header for a token or a code. A token with a character that no header can carry is refused without asking. */
 export function bearer(token: string): { Authorization: string } {
   if (/^[ -~\xa0-\xff]*$/.test(token.trim())) return { Authorization: `Bearer ${token.trim()}` };
   const refusal = new Response(null, { status: 401 });
@@ -118,7 +118,9 @@ export function isTransient(error: unknown): boolean {
   return !(error instanceof GatewayError) || error.status >= 502;
 }
 
-/** Doubles up to two seconds, and is spread so that a class does not come back in one instant. */
+/**
+ * The wait before a retry. It doubles up to two seconds, and is partly random so that a class does not retry at once.
+ */
 export function backoffMs(failures: number): number {
   return Math.min(2000, 100 * 2 ** failures) * (0.5 + Math.random() / 2);
 }

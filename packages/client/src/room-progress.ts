@@ -6,15 +6,16 @@ import { isTransient } from "./request.ts";
 const REMEMBER_MS = 60_000;
 
 /** How far a follower has come in each match of a room, so that it can fetch just what it missed. */
-export class PlaceInRoom {
+export class RoomProgress {
   readonly #gateway: string | URL;
   readonly #where: Whereabouts;
   /** The last event passed on, for each match that may still bring more. */
   readonly #seen = new Map<string, number>();
   /** When each finished match ended, oldest first. */
   readonly #ended = new Map<string, number>();
-  /** When the newest match started: of those before following began, and of all that are known. */
+  /** The start time of the newest match that began before we started following. */
   #beforeStart: number | undefined;
+  /** The start time of the newest match that we have seen. */
   #newest = 0;
 
   constructor(gateway: string | URL, where: Whereabouts) {
@@ -37,7 +38,7 @@ export class PlaceInRoom {
     return true;
   }
 
-  /** Only what is older than the newest start can go, or the next catch-up would bring it again. */
+  /** A match is forgotten only once a much newer one has started, or `missed` would fetch it again. */
   #forgetOld(): void {
     for (const [match, endedAt] of this.#ended) {
       if (endedAt + REMEMBER_MS >= this.#newest) return;

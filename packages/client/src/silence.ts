@@ -1,7 +1,7 @@
 const LAST_STRETCH_MS = 1000;
 
 export interface SilenceWatch {
-  /** Gives the whole time again, or another time from now on. */
+  /** Starts the wait again. If `ms` is given, that is its length from now on. */
   heard(ms?: number): void;
   stop(): void;
 }
@@ -9,8 +9,8 @@ export interface SilenceWatch {
 /**
  * Calls `onSilence` once nothing has been heard for `ms`.
  *
- * A program that has been busy or suspended runs its timers before it reads what came meanwhile. So the last second
- * is timed on its own, in which that gets read.
+ * After a program has been busy or suspended, its timers fire before it reads the data that came meanwhile. So the
+ * last second has a timer of its own, which gives the program time to read that data.
  */
 export function watchSilence(ms: number, onSilence: () => void): SilenceWatch {
   let timer: ReturnType<typeof setTimeout> | undefined;

@@ -11,17 +11,19 @@ export function makeCode(random: Random): string {
 
 /** Three groups of four, as in a code, among other text. */
 const GROUPS = /(?:^|[^0-9a-z])([0-9a-z]{4}\p{Pd}[0-9a-z]{4}\p{Pd}[0-9a-z]{4})(?![0-9a-z])(?!\p{Pd}[0-9a-z])/iu;
-/** The prefix at the start, or anywhere before what is nearly such groups. */
+/** `entry-` at the start of a text, or `entry` anywhere before something close to a code's groups. */
 const PREFIX = /^[\s"']*entry\p{Pd}|\bentry[\s_:\p{Pd}]*[0-9a-z]{3,5}\p{Pd}[0-9a-z]{3,5}\p{Pd}/iu;
 
-/** Such a name is always taken for a code, so that a mistyped one is never shown to others. */
+/**
+ * Whether a name looks like an attempt at a code. It is then never used as a name, so a mistyped code is never shown.
+ */
 export function isMeantAsCode(text: string): boolean {
   return PREFIX.test(text);
 }
 
 /**
- * What identifies a code, however it was heard or typed: in any case, with O for 0, with its prefix mistyped or left
- * out, or with the rest of its line in the sheet of codes.
+ * The twelve characters that identify a code, however it was typed: in either case, with O for 0, with its prefix
+ * mistyped or left out, or with the rest of its line in the sheet of codes.
  */
 export function digitsOfCode(text: string): string | undefined {
   const candidates = [text, GROUPS.exec(text)?.[1] ?? ""].map((part) => {

@@ -31,7 +31,7 @@ export function decideTournament(tournament: Tournament, command: TournamentComm
   });
   switch (command.type) {
     case "start":
-      // One that was finished takes no entrants until it is started again, however few it has.
+      // A finished tournament accepts entrants only once it is started again, so it may start with fewer than two.
       if (tournament.entrants.length < 2 && tournament.stage !== "finished")
         return refuse("conflict", "a tournament needs two entrants; add some first");
       return accept([{ type: "started" }]);
@@ -77,7 +77,9 @@ function checkReplay({ results, stage }: Tournament, match: string): Refusal<Tou
   return stage === "finished" ? FINISHED : undefined;
 }
 
-/** An entrant who withdrew comes back with all its results, so that leaving and coming back earns nothing. */
+/**
+ * Adding an entrant who withdrew restores their results, so that nobody can wipe out losses by leaving and returning.
+ */
 function add(
   tournament: Tournament,
   { entrants, bots = [] }: Newcomers,

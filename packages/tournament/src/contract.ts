@@ -5,12 +5,12 @@ import type { Details, MatchResult } from "./events.ts";
 export const STATUSES = ["open", "running", "finished"] as const;
 export type TournamentStatus = (typeof STATUSES)[number];
 
-/** `present` is waiting for an opponent. */
+/** An entrant who is `present` is connected and waiting for an opponent. */
 export const PRESENCES = ["present", "playing", "missing"] as const;
 export type Presence = (typeof PRESENCES)[number];
 
 export const MOST_ENTRANTS = 500;
-/** What all pairs together may owe. */
+/** The most matches that a tournament may have in all. */
 export const MOST_MATCHES = 250_000;
 
 export interface RosterLine {
@@ -59,13 +59,13 @@ export interface Standing {
   readonly played: number;
   readonly won: number;
   readonly lost: number;
-  /** Those of the losses that were not by sinking. */
+  /** How many of the losses came from a forfeit and not from a sunk fleet. */
   readonly forfeited: number;
   readonly owed: number;
   /** All its matches with no result, whether they are still owed or were cancelled. */
   readonly unplayed: number;
   readonly rating: number;
-  /** Where the rating lies, at 95%. */
+  /** The 95% interval of the rating. */
   readonly interval: Pair<number>;
   readonly presence: Presence;
   readonly withdrawn: boolean;

@@ -26,7 +26,9 @@ export interface MatchResult extends Pick<Ending, "winner" | "reason"> {
   readonly entrants: Pair<number>;
 }
 
-/** All that happens to a tournament. This is a stored format, and it is private. */
+/**
+ * Everything that can happen to a tournament. The journal stores these as they are, and no public answer shows them.
+ */
 export type TournamentEvent =
   | ({ readonly type: "created" } & Terms)
   | ({ readonly type: "enrolled" } & Enrolment)

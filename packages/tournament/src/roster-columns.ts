@@ -3,7 +3,7 @@
 const WHOLE = /^(full|display|student|students|entrant|player|participant)?names?$/;
 const FIRST = /^(student)?(first|given|fore)(names?)?$/;
 const LAST = /^(student)?(last|family|sur)(names?)?$/;
-/** These hold the name only if nothing says so more plainly. */
+/** A column with one of these headings holds the name only if no heading above matches. */
 const PERSON = /^(student|entrant|player|participant|team|teamname)s?$/;
 
 /** A heading's letters and digits, without a remark in brackets such as "(Last, First)". */
@@ -16,7 +16,7 @@ export function headingKey(heading: string): string {
 
 /**
  * Each way in which these headings could give a name: one column, or those of the first and the last name.
- * With none it is not a row of headings, and with several it is unclear.
+ * If there is no way, this is not a row of headings. If there are several, the user has to choose.
  */
 export function nameColumnsOf(headings: readonly string[]): number[][] {
   const where = (pattern: RegExp): number[] =>

@@ -6,7 +6,7 @@ import { headingKey, nameColumnsOf } from "./roster-columns.ts";
 import { countTitles, isPointsRow, namesNobody } from "./roster-rows.ts";
 
 const SEPARATORS = [",", ";", "\t", "|"];
-/** The headings are looked for in so many rows, below any title. */
+/** The headings are looked for in this many rows from the top, since titles may stand above them. */
 const HEAD_ROWS = 10;
 /** A line that is one name, such as `Ada Lovelace` or `Lovelace, Ada`, and not the cells of a table. */
 const LONE_NAME = /^([^,;\t|@]+|[^,;\t|@\d]+, [^,;\t|@\d]+)$/;
@@ -94,7 +94,9 @@ interface Table {
   readonly ways: number[][];
 }
 
-/** A wrong separator leaves a row in one piece, and so is a title. So the first of the widest rows wins. */
+/**
+ * Finds the row of headings and the separator. It takes the widest row, since a wrong separator gives a single cell.
+ */
 function findTable(text: string, findName: (cells: readonly string[]) => number[][]): Table | undefined {
   const tables = SEPARATORS.flatMap((separator) => {
     const rows = rowsOf(text, separator, HEAD_ROWS);
@@ -135,7 +137,7 @@ function readTable(text: string, { separator, headings, ways }: Table, isChosen:
     }
     if (!name) return refuse("bad-roster", `line ${line} has no name; fill it in, or delete the line`);
     const details = keys.flatMap((key, column) => (key === undefined ? [] : [[key, cells[column] ?? ""] as const]));
-    // The export has the name under that heading already.
+    // The export has a name column of its own, so an identical one is not kept.
     const kept = details.filter(([key, value]) => headingKey(key) !== "name" || tidyName(value) !== name);
     entries.push({ line, name, details: Object.fromEntries(kept) });
   }

@@ -22,14 +22,14 @@ export function nextMatch(tournament: Tournament, a: Entrant, b: Entrant, live: 
 }
 
 /**
- * Who fires first in a pair's first match, and so once more than the other if `games` is odd. It gives everyone half
- * of their opponents, and stays the same when an entrant comes late.
+ * Whether a fires first in the pair's first match, and so once more than b if `games` is odd. This rule lets everyone
+ * fire first against half of their opponents, and a late entrant does not change it for the others.
  */
 function opensAgainst(a: number, b: number): boolean {
   return a < b === ((a + b) % 2 === 1);
 }
 
-/** Every pair once, in an order that gives all their first matches before any has many. */
+/** Every pair once, ordered so that every item has had a pair before any has had many. */
 export function* allPairs<Item>(items: readonly Item[]): Generator<Pair<Item>, undefined> {
   for (let gap = 1; gap <= items.length / 2; gap++) {
     // Half way round the circle, the second half would repeat the first.

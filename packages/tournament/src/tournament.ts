@@ -10,11 +10,11 @@ export interface Entrant {
   isWithdrawn: boolean;
   won: number;
   lost: number;
-  /** Those of its losses that were not by sinking. */
+  /** How many of its losses came from a forfeit and not from a sunk fleet. */
   forfeited: number;
   /** Its matches that have no result yet, against those who have not withdrawn. */
   unsettled: number;
-  /** By opponent's number: its wins, and the matches that count in which it fired first. */
+  /** Both are indexed by the opponent's number: how often it won, and in how many counted matches it fired first. */
   readonly wins: number[];
   readonly openings: number[];
 }
@@ -24,12 +24,14 @@ export interface RecordedResult extends MatchResult {
   counts: boolean;
 }
 
-/** A tournament as its events tell it. A match is not here until it has ended. */
+/** The state that a tournament's events add up to. A match appears here only once it has ended. */
 export interface Tournament extends Terms {
   readonly entrants: Entrant[];
   /** By match, oldest first. */
   readonly results: Map<string, RecordedResult>;
-  /** What the instructor last said. It also finishes by itself, which `statusOf` tells. */
+  /**
+   * What the instructor last asked for. A started tournament can also finish by itself, so use `statusOf` to show it.
+   */
   stage: "open" | "started" | "finished";
   /** The matches that have no result yet, between entrants who have not withdrawn. */
   unsettled: number;
@@ -37,7 +39,7 @@ export interface Tournament extends Terms {
   played: number;
 }
 
-/** The one fold. It updates the tournament in place, so a result costs the same however many came before. */
+/** Applies one event. It changes the tournament in place, so a result takes the same time however many came before. */
 export function foldTournament(tournament: Tournament | undefined, event: TournamentEvent): Tournament {
   if (event.type === "created") {
     const { id, name, games, turnTimeout } = event;

@@ -9,7 +9,7 @@ import { sayTournaments } from "../tournament/list.ts";
 
 const DRAIN_POLL_MS = 250;
 
-/** What a connection meets once the gateway has gone, directly or through a tunnel. */
+/** The error codes of a connection to a gateway that has exited, made directly or through a tunnel. */
 const HUNG_UP = ["ECONNREFUSED", "ECONNRESET", "UND_ERR_SOCKET"];
 
 const roomName = (room: string): string => room || "(public)";
@@ -115,7 +115,7 @@ export async function token(options: AdminOptions): Promise<void> {
   say(await adminFor(options).renewToken());
 }
 
-/** Ends when the gateway has, so that a script can start the next one. */
+/** Returns only once the gateway has exited, so that a script can start the next one. */
 export async function drain(options: AdminOptions): Promise<void> {
   const admin = adminFor(options);
   let told = 0;
@@ -129,7 +129,7 @@ export async function drain(options: AdminOptions): Promise<void> {
       if (!isTransient(error)) throw error;
       throw new Error(`the drain goes on, but its end cannot be seen, so run this again: ${messageOf(error)}`);
     });
-    // One that answers and is not draining is the next gateway already.
+    // A gateway that answers but is not draining must be the next one, already started on the same port.
     if (!now?.draining) return say("The gateway has stopped.");
     atRisk = now.atRisk;
   }

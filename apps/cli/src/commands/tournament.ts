@@ -62,7 +62,7 @@ export async function create(name: string, options: PlanOptions): Promise<void> 
   const creating = adminFor(options).createTournament({ name, entrants, games, turnTimeout, bots });
   const issued = await creating.catch((error) => {
     if (!(error instanceof GatewayError && error.code === "conflict")) throw error;
-    // A second run of `create > codes.csv` has just emptied that file.
+    // If `create > codes.csv` was run a second time, the shell has just emptied the file of codes.
     throw new Refused(
       `${error.message}. If its codes are lost, \`battleship tournament recode --all\` makes new ones.`,
     );
@@ -126,7 +126,7 @@ export async function status(tournament: string, options: AdminOptions): Promise
   say(
     `${state.name} is ${state.status}: ${matches(state.played)} played, ${state.owed} owed, ${state.live.length} live.`,
   );
-  say(`${pageOf(options, state.id)}`);
+  say(pageOf(options, state.id));
   say();
   const rows = state.standings.map((standing) => {
     const { place, name, won, lost, owed, rating, interval, presence } = standing;
@@ -139,12 +139,11 @@ export async function status(tournament: string, options: AdminOptions): Promise
 export async function exportSheet(tournament: string, options: AdminOptions & { matches?: boolean }): Promise<void> {
   const found = await find(tournament, options);
   const book = await found.gradeBook();
-  const results: ResultPage["results"][number][] = [];
-  for (let cursor: number | null = options.matches ? 0 : null; cursor !== null; ) {
-    const page: ResultPage = await getResults(options.gateway, found.id, { cursor });
-    results.push(...page.results);
-    cursor = page.next;
-  }
-  print(options.matches ? matchSheet(book.standings, results) : gradeSheet(book));
+  print(options.matches ? matchSheet(book.standings, await readResults(options.gateway, found.id)) : gradeSheet(book));
   if (found.owed > 0) warn(`this is not final: ${found.name} still has ${matches(found.owed)} to play`);
+}
+
+async function readResults(gateway: URL, id: string, cursor = 0): Promise<ResultPage["results"]> {
+  const { results, next } = await getResults(gateway, id, { cursor });
+  return next === null ? results : results.concat(await readResults(gateway, id, next));
 }

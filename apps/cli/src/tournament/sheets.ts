@@ -4,7 +4,9 @@ import { ofPlayer } from "@battleship/core";
 import { type CsvRow, makeCsv } from "@battleship/files";
 import { type Details, nameKey, type RosterLine } from "@battleship/tournament";
 
-/** Our own columns and then the roster's. One of the roster's that has a heading of ours is told apart. */
+/**
+ * Writes our own columns and then the roster's. A roster heading that is also one of ours gets " (roster)" after it.
+ */
 function withDetails(
   headings: readonly string[],
   lines: readonly { cells: CsvRow; details?: Details | undefined }[],

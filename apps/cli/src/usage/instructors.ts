@@ -40,7 +40,7 @@ export function addTournamentCommands(program: Command): void {
     .option("--json", "print JSON")
     .action(async (name, options) => (await load()).status(name, options));
   withRoster(about("add", "add late entrants, and print their codes"))
-    // With several names, one typed without its quotes would become two entrants for good.
+    // Only one name is taken. Otherwise `add lab5 Ada Lovelace`, without quotes, would make two entrants for good.
     .argument("[entrant]", "its name, in quotes")
     .action(async (name, entrant, options) => (await load()).add(name, entrant, options));
   about("withdraw", "keep what an entrant has played, and cancel the rest")

@@ -34,7 +34,7 @@ export function addMatchRoutes(app: Express, context: HttpContext): void {
   const { hub, network } = context;
   const { reply, deny, inTurn } = makeAnswering(context);
 
-  /** Each piece counts as unsent until the client has taken it, and the next is then read in the client's turn. */
+  /** Counts each piece as unsent output until the client has taken it, and then waits its turn to read the next. */
   async function* inTurns(pieces: AsyncIterable<string>, request: Request): AsyncGenerator<Buffer> {
     const sender = network.site.senderOf(request);
     for await (const piece of pieces) {
@@ -51,7 +51,7 @@ export function addMatchRoutes(app: Express, context: HttpContext): void {
     if (!query.ok) return deny(request, response, query);
     const room = await hub.findRoom(query.value);
     if (!room.ok) return deny(request, response, room);
-    // A long list is dear to read and again to write, and the wait for the journal lies between the two.
+    // A long list is slow to read and slow to encode, so the request waits for its turn before each of the two.
     const lane = query.value.limit > USUAL_LIMIT ? "large" : "request";
     await network.queue.turn(network.site.senderOf(request), lane);
     const page = await hub.matches.list({ ...query.value, room: room.value });

@@ -15,7 +15,8 @@ import {
 import * as z from "zod";
 import { detailsSchema } from "./tournaments.ts";
 
-// What the API answers. The compiler holds these to the types, and a test holds real answers to them.
+// The shapes of the API's answers. The compiler checks them against the types, and tests check real answers
+// against them.
 
 const pair = <Item extends z.ZodType>(item: Item): z.ZodTuple<[Item, Item], null> => z.tuple([item, item]);
 const player = z.literal([1, 2]);

@@ -5,7 +5,7 @@ import { type Answer, FOREIGN_PAGE, type HttpRefusal, jsonAnswer, NO_CONTENT } f
 import type { Lane } from "@battleship/sockets";
 import type { Request, RequestHandler } from "express";
 
-/** Room for a roster of the most entrants, with all the columns of a course system's export. */
+/** The limit fits a roster of 500 entrants with all the columns of a course system's export. */
 export const readAdminBody = makeBodyReader(2 * 1024 * 1024);
 
 const GZIP_FROM = 4096;
@@ -45,7 +45,7 @@ export function makeRouting(context: HttpContext): Routing {
   };
 }
 
-/** It is done at once, since a stream would wait out several turns of a busy event loop. */
+/** Compresses synchronously, because a gzip stream would take several turns of a busy event loop. */
 function gzipped(request: Request, answer: Answer): Answer {
   const headers = { Vary: "Accept-Encoding" };
   if (!request.acceptsEncodings("gzip")) return { ...answer, headers };

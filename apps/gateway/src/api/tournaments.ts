@@ -48,8 +48,8 @@ export function addTournamentRoutes(app: Express, context: HttpContext): void {
   const { open, guarded, logAct } = makeRouting(context);
   const idOf = (request: Request): string => String(request.params.id);
 
-  async function show(request: Request, look: (views: TournamentViews) => unknown): Promise<Found<Answer>> {
-    return asJson(await tournaments.read(idOf(request), look));
+  async function show(request: Request, select: (views: TournamentViews) => unknown): Promise<Found<Answer>> {
+    return asJson(await tournaments.read(idOf(request), select));
   }
 
   async function run(request: Request, command: TournamentCommand): Promise<Found<IssuedCodes>> {
@@ -67,7 +67,7 @@ export function addTournamentRoutes(app: Express, context: HttpContext): void {
   }
 
   const post = (act: string, handle: Handler): void => void app.post(`/api/tournaments/:id/${act}`, guarded(handle));
-  // Ratings and tables of a large class are dear, so they have a line of their own.
+  // A large class's tables are slow to make, so they wait in a lane of their own and do not delay cheap requests.
   const get = (view: string, handle: Handler): void =>
     void app.get(`/api/tournaments/:id${view}`, open(handle, "large"));
 

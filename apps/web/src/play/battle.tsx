@@ -3,10 +3,10 @@ import { type Cell, checkTarget, type MatchView, mayFire, messageOf, type Player
 import { clockFace } from "@battleship/ui";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Arena, verdictFor } from "../arena.tsx";
-import { Trouble } from "../parts.tsx";
+import { MatchBoards, verdictFor } from "../match-boards.tsx";
+import { Trouble } from "../notices.tsx";
 import { useTitle } from "../use-title.ts";
-import { Picker } from "./picker.tsx";
+import { ClickableGrid } from "./clickable-grid.tsx";
 import type { Place } from "./use-seat.ts";
 import { useTurnClock } from "./use-turn-clock.ts";
 
@@ -18,7 +18,10 @@ interface BattleProps {
   readonly view: MatchView;
 }
 
-/** This turn's click. It no longer matters once `landed`, the count of this player's shots, has moved on. */
+/**
+ * The cell that was clicked. `landed` is how many shots the player had fired by then, which tells if it is an old
+ * click.
+ */
 interface Order {
   readonly cell: Cell;
   readonly landed: number;
@@ -48,7 +51,7 @@ export function Battle({ seat, place: { player: me, fleet }, view }: BattleProps
   const isUrgent = isMyTurn && leftMs !== undefined && leftMs < URGENT_MS;
   return (
     <>
-      <Arena
+      <MatchBoards
         view={view}
         me={me}
         fleets={view.ended?.fleets ?? (me === 1 ? [fleet, null] : [null, fleet])}
@@ -59,7 +62,7 @@ export function Battle({ seat, place: { player: me, fleet }, view }: BattleProps
             </span>
           )
         }
-        drawTarget={(grid) => <Picker {...grid} last={flying ?? grid.last} canPick={canFire} onPick={fire} />}
+        drawTarget={(grid) => <ClickableGrid {...grid} last={flying ?? grid.last} canPick={canFire} onPick={fire} />}
       />
       <Trouble what="Not fired" cause={order?.trouble} />
     </>

@@ -10,7 +10,7 @@ const STEPS: Record<string, Cell> = {
   ArrowRight: { row: 0, col: 1 },
 };
 
-interface PickerProps extends GridProps {
+interface ClickableGridProps extends GridProps {
   canPick(cell: Cell): boolean;
   onPick(cell: Cell): void;
   /** Shift with an arrow key. */
@@ -20,7 +20,7 @@ interface PickerProps extends GridProps {
 }
 
 /** A board whose cells are buttons: one tab stop, the arrow keys to move and Enter to pick. */
-export function Picker({ canPick, onPick, onSlide, onDrag, ...grid }: PickerProps): VNode {
+export function ClickableGrid({ canPick, onPick, onSlide, onDrag, ...grid }: ClickableGridProps): VNode {
   const [focus, setFocus] = useState<Cell>({ row: 0, col: 0 });
   const frame = useRef<HTMLDivElement>(null);
 
@@ -49,7 +49,7 @@ export function Picker({ canPick, onPick, onSlide, onDrag, ...grid }: PickerProp
             onKeyDown={(event) => onKey(event, { row, col })}
             onPointerDown={(event) => {
               if (!onDrag) return;
-              // A finger would otherwise stay bound to the cell that it touched first.
+              // On a touch screen, all events of a drag would otherwise go to the cell that was touched first.
               event.currentTarget.releasePointerCapture(event.pointerId);
               onDrag({ row, col }, true);
             }}

@@ -1,6 +1,7 @@
 import { getEntry } from "@battleship/client";
 import type { VNode } from "preact";
-import { Ask, Trouble } from "../parts.tsx";
+import { Ask } from "../ask.tsx";
+import { Trouble } from "../notices.tsx";
 import { GATEWAY, goTo, linkTo } from "../route.ts";
 import { tabStore } from "../storage.ts";
 import { useAction } from "../use-action.ts";

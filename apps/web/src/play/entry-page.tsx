@@ -3,15 +3,16 @@ import { type EntryState, getEntry, getRoom, hasMoreToPlay, takeSeat } from "@ba
 import { CLASSIC, counted, ordinal, randomFleet } from "@battleship/core";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Interlude, Name, Reconnecting, Trouble } from "../parts.tsx";
+import { Name } from "../names.tsx";
+import { PageNotice, Reconnecting, Trouble } from "../notices.tsx";
 import { GATEWAY, linkTo } from "../route.ts";
 import { tabStore } from "../storage.ts";
 import { useAction } from "../use-action.ts";
 import { usePolled } from "../use-polled.ts";
 import { codeKey, EntryForm } from "./entry-form.tsx";
+import { FleetEditor } from "./fleet-editor.tsx";
 import { tokenOf, useKeptSeat } from "./kept-seats.ts";
 import { Seated } from "./seated.tsx";
-import { Shipyard } from "./shipyard.tsx";
 
 const POLL_MS = 2000;
 
@@ -21,7 +22,7 @@ export function EntryPage({ tournament }: { readonly tournament: string }): VNod
   const [, setForgotten] = useState<unknown>();
   const [news, setNews] = useState(0);
   const code = tabStore.get(codeKey(tournament));
-  // With no code there is still a request, whose answer tells the form that an outage is over.
+  // Even with no code the page asks the gateway something, so that the form can tell when an outage is over.
   const ask = (): Promise<EntryState | []> => (code ? getEntry(GATEWAY, code) : getRoom(GATEWAY).then(() => []));
   const { value, isAway, refusal } = usePolled(ask, POLL_MS, code, `${kept?.token} ${news}`);
   const entry = Array.isArray(value) ? undefined : value;
@@ -57,7 +58,7 @@ export function EntryPage({ tournament }: { readonly tournament: string }): VNod
       </div>
     );
   }
-  if (!entry) return <Interlude isBusy title={isAway ? "Reconnecting…" : "Finding your entry…"} />;
+  if (!entry) return <PageNotice isBusy title={isAway ? "Reconnecting…" : "Finding your entry…"} />;
 
   function forgetCode(): void {
     tabStore.set(codeKey(tournament), undefined);
@@ -112,7 +113,7 @@ function Ready({
         <Score {...entry} />
       </header>
       <div class="sides">
-        {!isElsewhere && <Shipyard fleet={fleet} onChange={setFleet} />}
+        {!isElsewhere && <FleetEditor fleet={fleet} onChange={setFleet} />}
         <section class="card stack ready">
           <p>
             {isElsewhere
@@ -136,7 +137,7 @@ function Place({ tournament, title, status, name, place, of, won, lost, withdraw
   const rank = `${ordinal(place)} of ${of}`;
   const isFinal = status === "finished";
   return (
-    <section class="interlude perishable" role="status">
+    <section class="page-notice perishable" role="status">
       <span class={won > 0 ? `medal place-${place}` : "medal"}>{place}</span>
       <h1>{isFinal ? `You finished ${rank}` : `You are ${rank} so far`}</h1>
       <p class="quiet">

@@ -11,12 +11,12 @@ import {
 } from "@battleship/core";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Picker } from "./picker.tsx";
+import { ClickableGrid } from "./clickable-grid.tsx";
 
 const EMPTY_BOARD = makeBoard(CLASSIC);
 
 /** Edits a fleet, which stays legal at every step. */
-export function Shipyard({ fleet, onChange }: { readonly fleet: Fleet; onChange(fleet: Fleet): void }): VNode {
+export function FleetEditor({ fleet, onChange }: { readonly fleet: Fleet; onChange(fleet: Fleet): void }): VNode {
   const [ship, setShip] = useState(0);
   const [trouble, setTrouble] = useState("");
   /** Where the ship that is being dragged was taken hold of, counted from its first cell. */
@@ -86,7 +86,7 @@ export function Shipyard({ fleet, onChange }: { readonly fleet: Fleet; onChange(
   });
 
   return (
-    <section class="card stack shipyard">
+    <section class="card stack fleet-editor">
       <header class="row">
         <h2>Your fleet</h2>
         <button type="button" class="push" onClick={rotate}>
@@ -96,7 +96,7 @@ export function Shipyard({ fleet, onChange }: { readonly fleet: Fleet; onChange(
           Shuffle <kbd>S</kbd>
         </button>
       </header>
-      <Picker
+      <ClickableGrid
         label="Your fleet"
         board={EMPTY_BOARD}
         fleet={fleet}

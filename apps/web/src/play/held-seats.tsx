@@ -2,17 +2,17 @@ import { ofPlayer, opponentOf } from "@battleship/core";
 import { clockFace } from "@battleship/ui";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { Name } from "../parts.tsx";
+import { Name } from "../names.tsx";
 import { goTo } from "../route.ts";
 import { usePolled } from "../use-polled.ts";
 import { useTitle } from "../use-title.ts";
 import { forget, type KeptSeat, keep, linkToSeat, seatOf, seatsOfBrowser } from "./kept-seats.ts";
 
 const POLL_MS = 1000;
-/** A seat that has no match is paired only while a tab waits on it, and that tab will say so. */
+/** A waiting seat is seldom checked: it gets a match only while its own tab is open, and that tab shows the match. */
 const WAITING_POLL_MS = 60_000;
 
-/** The way back to each match that this browser is playing, from a closed tab or another page. */
+/** Offers a link back to each match that this browser is playing, for a player who has closed or left its tab. */
 export function HeldSeats(): VNode {
   const [seats] = useState(seatsOfBrowser);
   return (

@@ -14,7 +14,10 @@ export interface KeptSeat extends Where {
 const SEAT = "seat:";
 const playedIn = ({ room, tournament }: Where): string => `playing:${JSON.stringify([room, tournament])}`;
 
-/** The URL in a ticket is the gateway's public one, which a page from any other of its addresses may not ask. */
+/**
+ * Builds the seat's URL from the page's own address. The ticket's URL may have another host, which the page may not
+ * call.
+ */
 export function seatOf({ token }: KeptSeat): Seat {
   return openSeat({ url: new URL(`seats/${token}/`, GATEWAY).href });
 }
@@ -48,7 +51,9 @@ export interface Sitting {
   standUp(): void;
 }
 
-/** The seat that this tab plays here. It is read from the store at each drawing, as a link may have put one there. */
+/**
+ * The seat that this tab plays in a room. It is read from storage at every render, since `keep` may have changed it.
+ */
 export function useKeptSeat(where: Where): Sitting {
   const [, redraw] = useState<unknown>();
   const kept = seatOfTab(where);

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { Name } from "../parts.tsx";
+import { Name } from "../names.tsx";
 import { HeldSeats } from "./held-seats.tsx";
 import { useKeptSeat } from "./kept-seats.ts";
 import { Seated } from "./seated.tsx";

@@ -3,7 +3,7 @@ import type { ChatLine } from "@battleship/core";
 import { ChatLog } from "@battleship/ui";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Trouble } from "../parts.tsx";
+import { Trouble } from "../notices.tsx";
 import { useAction } from "../use-action.ts";
 
 interface SeatChatProps {

@@ -1,7 +1,7 @@
 import type { Seat } from "@battleship/client";
 import type { ComponentChild, ComponentChildren, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { Interlude, Reconnecting, Trouble } from "../parts.tsx";
+import { PageNotice, Reconnecting, Trouble } from "../notices.tsx";
 import { linkTo } from "../route.ts";
 import { useAction } from "../use-action.ts";
 import { useMatch } from "../use-match.ts";
@@ -18,7 +18,7 @@ interface SeatedProps {
   readonly waitingFor: ComponentChild;
   /** The label of the button that leads on from a result. */
   readonly onward: string;
-  /** There is nothing more to play, so a seat that goes away unpaired is no loss. */
+  /** Whether there is nothing more to play. If the gateway then takes a waiting seat away, no error is shown. */
   readonly isDone?: boolean;
   /** A line to show beside the buttons. */
   readonly children?: ComponentChild;
@@ -26,7 +26,9 @@ interface SeatedProps {
   onDone(): void;
 }
 
-/** A seat from its wait to its result. The chat box is the same one throughout, so it keeps its text and focus. */
+/**
+ * Shows a seat while it waits, plays and has a result. One chat box serves all three, so it keeps its text and focus.
+ */
 export function Seated({ kept, waitingFor, onward, isDone, children, onEnded, onDone }: SeatedProps): VNode {
   const [seat] = useState(() => seatOf(kept));
   const [isLeaving, setLeaving] = useState(false);
@@ -35,7 +37,7 @@ export function Seated({ kept, waitingFor, onward, isDone, children, onEnded, on
   const resigning = useAction(state);
   const { room, tournament } = kept;
 
-  // A result that has been seen must not stand in the way of the next "Play now".
+  // Leaving the page of a finished match forgets the seat, so that "Play now" starts a new match and not this one.
   const hasEnded = useRef(false);
   hasEnded.current = view?.ended !== undefined;
   useEffect(() => () => hasEnded.current && forget(kept), []);
@@ -50,12 +52,12 @@ export function Seated({ kept, waitingFor, onward, isDone, children, onEnded, on
   if (isLeaving) return <Leaving seat={seat} onLeft={onDone} />;
   if (whyGone && !view?.ended) {
     return (
-      <Interlude title="Your seat is gone">
+      <PageNotice title="Your seat is gone">
         <p class="quiet">{whyGone}</p>
         <button type="button" class="primary" onClick={onDone}>
           Start again
         </button>
-      </Interlude>
+      </PageNotice>
     );
   }
   const isPlaying = place && view;
@@ -100,12 +102,12 @@ function Waiting(props: { readonly isWaiting: boolean; readonly children: Compon
   const title = isWaiting ? "Waiting for an opponent" : "Finding your seat…";
   useTitle(title);
   return (
-    <Interlude isBusy title={title}>
+    <PageNotice isBusy title={title}>
       {children}
       <button type="button" onClick={onLeave}>
         Leave
       </button>
-    </Interlude>
+    </PageNotice>
   );
 }
 
@@ -117,11 +119,11 @@ function Leaving({ seat, onLeft }: { readonly seat: Seat; onLeft(): void }): VNo
     if (isDone) onLeft();
   }, [isDone]);
   return (
-    <Interlude isBusy title="Leaving…">
+    <PageNotice isBusy title="Leaving…">
       <Trouble
         what="You have not left yet"
         cause={isAway ? "the gateway is not answering. Trying again" : refusal?.message}
       />
-    </Interlude>
+    </PageNotice>
   );
 }

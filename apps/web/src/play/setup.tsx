@@ -5,14 +5,14 @@ import { isMeantAsCode } from "@battleship/tournament";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { onlyTcp } from "../join-guide.tsx";
-import { Reconnecting, Trouble } from "../parts.tsx";
+import { Reconnecting, Trouble } from "../notices.tsx";
 import { GATEWAY } from "../route.ts";
 import { browserStore } from "../storage.ts";
 import { useAction } from "../use-action.ts";
 import { usePolled } from "../use-polled.ts";
 import { EntryForm, enterWith } from "./entry-form.tsx";
+import { FleetEditor } from "./fleet-editor.tsx";
 import { type KeptSeat, tokenOf } from "./kept-seats.ts";
-import { Shipyard } from "./shipyard.tsx";
 
 const NAME_KEY = "name";
 
@@ -21,7 +21,7 @@ export function Setup({ room, onSeat }: { readonly room: string | undefined; onS
   const [typedRoom, setTypedRoom] = useState<string>();
   const chosenRoom = typedRoom === undefined ? room : typedRoom.trim() || undefined;
   const { value: info, isAway } = usePolled(() => getRoom(GATEWAY, chosenRoom), 5000, chosenRoom);
-  // The bots are the same in every room, and must not come and go while a room is typed.
+  // The bots are the same in every room, so the list is kept and does not flicker while a room's name is typed.
   const strategies = useRef<readonly string[]>([]);
   strategies.current = info?.strategies ?? strategies.current;
   const starting = useAction(info);
@@ -45,7 +45,7 @@ export function Setup({ room, onSeat }: { readonly room: string | undefined; onS
         </p>
       </header>
       <div class="sides">
-        <Shipyard fleet={fleet} onChange={setFleet} />
+        <FleetEditor fleet={fleet} onChange={setFleet} />
         <div class="stack">
           <form
             class="card stack"

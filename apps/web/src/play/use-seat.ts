@@ -14,7 +14,7 @@ export interface Place {
 export interface SeatNews {
   /** A new object each time that the gateway answers. */
   readonly state: SeatState | undefined;
-  /** Once there is an opponent. It outlasts the seat, so that the result can still be shown. */
+  /** Set once there is an opponent. It stays when the seat is gone, so that the result can still be shown. */
   readonly place: Place | undefined;
   /** What was said in the room before the match. */
   readonly roomChat: readonly ChatLine[];
@@ -23,7 +23,7 @@ export interface SeatNews {
   readonly whyGone: string | undefined;
 }
 
-/** Keeps up with a seat, and has it paired while `isWilling`. */
+/** Polls a seat's state. While `isWilling`, it also tells the gateway that the player is there to be paired. */
 export function useSeat(seat: Seat, isWilling: boolean): SeatNews {
   const [news, setNews] = useState<unknown>();
   const { value: state, isAway = false, refusal } = usePolled(() => seat.state(), POLL_MS, seat.url, news);
@@ -56,7 +56,7 @@ export function useSeat(seat: Seat, isWilling: boolean): SeatNews {
   return { state, place: place.current, roomChat: roomChat.current, isAway, whyGone };
 }
 
-/** The gateway names the cause if the seat was taken away. Its other words are advice for programs. */
+/** The gateway names the cause if the seat was taken away. Any other message is meant for programs. */
 function explainLoss(message: string): string {
   const cause = /^this seat is gone: (.*)/.exec(message)?.[1];
   return cause ? `It was taken away: ${cause.replace(/\.$/, "")}.` : "It was given up, or left idle for too long.";

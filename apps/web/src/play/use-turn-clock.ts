@@ -3,10 +3,10 @@ import { type MatchView, shotsFired } from "@battleship/core";
 import { useEffect, useState } from "preact/hooks";
 import { usePolled } from "../use-polled.ts";
 
-/** A restart of the gateway gives the turn its whole time again. */
+/** The deadline is read again this often, because a restart of the gateway gives the turn its whole time again. */
 const POLL_MS = 5000;
 
-/** The milliseconds that are left of the running turn, anew each second. It is the gateway's clock that counts. */
+/** The milliseconds that are left of the current turn, as the gateway counts them. It updates every second. */
 export function useTurnClock(seat: Seat, view: MatchView): number | undefined {
   async function askDeadline(): Promise<number | undefined> {
     const leftMs = view.ended ? null : (await seat.state()).turnLeftMs;

@@ -1,6 +1,6 @@
 import type { Standing } from "@battleship/client";
 import type { VNode } from "preact";
-import { Name } from "../parts.tsx";
+import { Name } from "../names.tsx";
 
 const COUNTED = ["playing", "present", "missing"] as const;
 /** How many of the missing are named, while the tournament runs and before it starts. */

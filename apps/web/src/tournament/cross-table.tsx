@@ -2,11 +2,11 @@ import { getCrossTable, type Standing, type TournamentState } from "@battleship/
 import { type Pair, shownName } from "@battleship/core";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Name } from "../parts.tsx";
+import { Name } from "../names.tsx";
 import { GATEWAY } from "../route.ts";
 import { usePolled } from "../use-polled.ts";
 import { PairDialog } from "./pair-dialog.tsx";
-import { useWindow } from "./use-window.ts";
+import { useVisiblePart } from "./use-visible-part.ts";
 
 const POLL_MS = 2000;
 // Sizes in rem. Cells grow to fill the frame, and where the smallest do not fit it scrolls.
@@ -15,7 +15,7 @@ const NAME_WIDTH = { share: 0.36, most: 14 };
 const CELL_WIDTH = { least: 3.2, most: 9 };
 const CELL_HEIGHT = { least: 1.7, most: 4.5 };
 
-/** Which of `count` rows or columns are in sight, in so much room and after so much scrolling. */
+/** Works out which of `count` rows or columns are visible in a frame of size `room` that is scrolled by `scrolled`. */
 function inSight(count: number, room: number, scrolled: number, { least, most }: typeof CELL_WIDTH): Sight {
   const fitting = Math.max(1, Math.min(count, Math.floor(room / least)));
   const size = Math.min(most, room / fitting);
@@ -38,13 +38,13 @@ interface Sight {
 export function CrossTable({ state }: { readonly state: TournamentState }): VNode {
   const { id, standings, live } = state;
   const wins = usePolled(() => getCrossTable(GATEWAY, id), POLL_MS, id).value?.wins;
-  const [frame, window = { left: 0, top: 0, width: 0, height: 0 }] = useWindow();
+  const [frame, visible = { left: 0, top: 0, width: 0, height: 0 }] = useVisiblePart();
   const [opened, setOpened] = useState<Pair<Standing>>();
-  const nameWidth = Math.min(NAME_WIDTH.most, window.width * NAME_WIDTH.share);
-  const across = inSight(standings.length, window.width - nameWidth, window.left, CELL_WIDTH);
-  const down = inSight(standings.length, window.height - HEAD_HEIGHT, window.top, CELL_HEIGHT);
-  const columns = window.width > 0 ? standings.slice(across.first, across.end) : [];
-  const rows = window.width > 0 ? standings.slice(down.first, down.end) : [];
+  const nameWidth = Math.min(NAME_WIDTH.most, visible.width * NAME_WIDTH.share);
+  const across = inSight(standings.length, visible.width - nameWidth, visible.left, CELL_WIDTH);
+  const down = inSight(standings.length, visible.height - HEAD_HEIGHT, visible.top, CELL_HEIGHT);
+  const columns = visible.width > 0 ? standings.slice(across.first, across.end) : [];
+  const rows = visible.width > 0 ? standings.slice(down.first, down.end) : [];
   const inPlay = new Set(live.flatMap(({ entrants: [a, b] }) => [`${a} ${b}`, `${b} ${a}`]));
 
   function cell(own: Standing, other: Standing): VNode {

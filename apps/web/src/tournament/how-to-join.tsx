@@ -1,12 +1,11 @@
-import { getRoom } from "@battleship/client";
 import type { VNode } from "preact";
 import { GettingTheCommand } from "../join-guide.tsx";
 import { GATEWAY, linkTo } from "../route.ts";
 import { shellWord } from "../shell-word.ts";
-import { usePolled } from "../use-polled.ts";
+import { useRoomInfo } from "../use-room-info.ts";
 
 export function HowToJoin({ tournament, isFull }: { readonly tournament: string; readonly isFull: boolean }): VNode {
-  const tcpPort = usePolled(() => getRoom(GATEWAY), 10_000, tournament).value?.tcpPort;
+  const tcpPort = useRoomInfo()?.tcpPort;
   return (
     <section class="card stack join">
       <h2>Join with your entry code</h2>

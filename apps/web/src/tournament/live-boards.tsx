@@ -4,18 +4,20 @@ import { Thumbnail } from "@battleship/ui";
 import type { VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
 import { readMatches } from "../match-list.tsx";
-import { Name } from "../parts.tsx";
+import { Name } from "../names.tsx";
 import { linkTo } from "../route.ts";
 import { useMatch } from "../use-match.ts";
 import { usePolled } from "../use-polled.ts";
 import { isNarrow } from "./narrow.ts";
 import { Slots } from "./slots.ts";
 
-/** Only the matches on the screen are followed, since the whole feed of a large tournament would drown a phone. */
+/**
+ * How many matches are shown. Only these are followed, since a large tournament's whole feed is too much for a phone.
+ */
 const PLACES = { tall: 6, low: 4, narrow: 2 };
 const TALL_PX = 900;
 const FRAME_MS = 150;
-/** A match gives way this long after its end, or after its last shot. */
+/** Another match may take a match's place this long after its end, or this long after its last shot. */
 const RESULT_MS = 3000;
 const IDLE_MS = 10_000;
 

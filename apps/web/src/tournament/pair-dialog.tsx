@@ -2,7 +2,8 @@ import { getResults, type ResultPage, type Standing, type TournamentState } from
 import { ofPlayer, type Pair } from "@battleship/core";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Name, Trouble } from "../parts.tsx";
+import { Name } from "../names.tsx";
+import { Trouble } from "../notices.tsx";
 import { GATEWAY, linkTo } from "../route.ts";
 import { usePolled } from "../use-polled.ts";
 

@@ -1,11 +1,11 @@
 import type { Standing } from "@battleship/client";
 import { counted, ordinal } from "@battleship/core";
 import type { VNode } from "preact";
-import { Name } from "../parts.tsx";
+import { Name } from "../names.tsx";
 
 const NAMES_A_STEP = 3;
 
-/** The first three places. Those who are tied share a step, and nobody stands on it without a win. */
+/** The first three places. Those who are tied share a step, and an entrant with no win is left off. */
 export function Podium({ standings }: { readonly standings: readonly Standing[] }): VNode {
   const steps = [1, 2, 3]
     .map((place) => [place, standings.filter((one) => one.place === place && one.won > 0)] as const)

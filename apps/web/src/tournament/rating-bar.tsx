@@ -27,7 +27,7 @@ export function RatingAxis({ scale }: { readonly scale: Scale }): VNode {
   );
 }
 
-/** A dot for the rating on a bar for its interval. Where two bars overlap much, luck may have made the order. */
+/** A dot for the rating on a bar for its interval. If two bars overlap widely, their order may be luck. */
 export function RatingBar({ standing, scale }: { readonly standing: Standing; readonly scale: Scale }): VNode | null {
   const { played, rating, interval } = standing;
   if (played === 0) return null;

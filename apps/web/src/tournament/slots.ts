@@ -9,7 +9,7 @@ export class Slots {
     this.#shown = Array.from({ length: size }, () => undefined);
   }
 
-  /** Says whether a match may now give way: its result has been seen, or nothing happens in it. */
+  /** A released match may be replaced by another, because its result has been seen or nothing is happening in it. */
   setReleased(match: string, isReleased: boolean): void {
     if (isReleased) this.#released.add(match);
     else this.#released.delete(match);

@@ -1,7 +1,7 @@
 import type { Standing } from "@battleship/client";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Badge, Name } from "../parts.tsx";
+import { Badge, Name } from "../names.tsx";
 import { attendanceOf } from "./attendance.tsx";
 import { RatingAxis, RatingBar, type Scale, scaleFor } from "./rating-bar.tsx";
 import { usePageTurner } from "./use-page-turner.ts";

@@ -1,7 +1,8 @@
 import { getTournament, type TournamentState } from "@battleship/client";
 import { counted } from "@battleship/core";
 import type { VNode } from "preact";
-import { Interlude, Name, Reconnecting } from "../parts.tsx";
+import { Name } from "../names.tsx";
+import { PageNotice, Reconnecting } from "../notices.tsx";
 import { GATEWAY, linkTo } from "../route.ts";
 import { usePolled } from "../use-polled.ts";
 import { useTitle } from "../use-title.ts";
@@ -22,12 +23,12 @@ export function TournamentPage({ id, view }: { readonly id: string; readonly vie
   if (refusal) {
     const isMissing = refusal.status === 404;
     return (
-      <Interlude title={isMissing ? "No such tournament" : "This tournament cannot be shown"}>
+      <PageNotice title={isMissing ? "No such tournament" : "This tournament cannot be shown"}>
         <p class="quiet">{isMissing ? "The link may be cut short, or be for another gateway." : refusal.message}</p>
-      </Interlude>
+      </PageNotice>
     );
   }
-  if (!state) return <Interlude isBusy title={isAway ? "Reconnecting…" : "Loading the tournament…"} />;
+  if (!state) return <PageNotice isBusy title={isAway ? "Reconnecting…" : "Loading the tournament…"} />;
 
   const isCross = view === "cross";
   return (

@@ -3,7 +3,7 @@ import { useRef } from "preact/hooks";
 
 const GRACE_MS = 5000;
 
-/** A program is gone for a moment between two matches, and is not called missing in front of the class for that. */
+/** A program disconnects for a moment between two matches, so an entrant is shown as missing only after 5 s. */
 export function useGrace(standings: readonly Standing[]): readonly Standing[] {
   const signs = useRef(new Map<number, { readonly played: number; readonly at: number }>()).current;
   const now = performance.now();

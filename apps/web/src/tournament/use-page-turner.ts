@@ -9,7 +9,7 @@ const FIRST_PAGE_BEATS = 3;
 const HANDS_OFF_MS = 60_000;
 const SIGNS_OF_USE = ["pointerdown", "wheel", "keydown"];
 
-/** Nobody scrolls a projector, so a table that is too long for its frame turns its own pages, round and round. */
+/** Nobody scrolls a projector, so a table that is too long for its frame scrolls by itself, a page at a time. */
 export function usePageTurner(): RefObject<HTMLElement | null> {
   const frame = useRef<HTMLElement>(null);
   useEffect(() => {

@@ -1,23 +1,22 @@
-import { getRoom } from "@battleship/client";
 import type { Fleet, Pair } from "@battleship/core";
 import { ChatLog } from "@battleship/ui";
 import type { VNode } from "preact";
-import { Arena } from "../arena.tsx";
 import { JoinGuide } from "../join-guide.tsx";
+import { MatchBoards } from "../match-boards.tsx";
 import { MatchList } from "../match-list.tsx";
-import { Interlude, Reconnecting, Trouble } from "../parts.tsx";
-import { GATEWAY, type Where } from "../route.ts";
+import { PageNotice, Reconnecting, Trouble } from "../notices.tsx";
+import type { Where } from "../route.ts";
 import { useMatch } from "../use-match.ts";
-import { usePolled } from "../use-polled.ts";
+import { useRoomInfo } from "../use-room-info.ts";
 import { NoMatchYet } from "./match-page.tsx";
 import { useReferee } from "./referee.tsx";
-import { useProgramme } from "./use-programme.ts";
+import { useProjector } from "./use-projector.ts";
 
 const CHAT_LINES = 2;
 
 /** For a projector: shows where the action is in a room, and every result beside it. */
 export function FollowPage({ where }: { readonly where: Where }): VNode {
-  const { link, featured, results, refusal } = useProgramme(where);
+  const { link, featured, results, refusal } = useProjector(where);
   const referee = useReferee(featured);
   if (!featured) {
     return (
@@ -44,12 +43,12 @@ export function FollowPage({ where }: { readonly where: Where }): VNode {
 }
 
 function Waiting({ room, tournament }: Where): VNode {
-  const info = usePolled(() => getRoom(GATEWAY, room), 10_000, room).value;
+  const info = useRoomInfo(room);
   return (
     <>
-      <Interlude isBusy title="Waiting for a match">
+      <PageNotice isBusy title="Waiting for a match">
         <p class="quiet">The next one appears here by itself.</p>
-      </Interlude>
+      </PageNotice>
       {info && !tournament && <JoinGuide room={room} info={info} />}
     </>
   );
@@ -68,7 +67,7 @@ function Featured({ id, where, fleets }: FeaturedProps): VNode {
   return (
     <div class="stack stage">
       <Reconnecting when={link === "reconnecting"} />
-      <Arena view={view} fleets={view.ended?.fleets ?? fleets} />
+      <MatchBoards view={view} fleets={view.ended?.fleets ?? fleets} />
       <footer class="ticker">{view.chat.length > 0 && <ChatLog lines={view.chat.slice(-CHAT_LINES)} />}</footer>
     </div>
   );

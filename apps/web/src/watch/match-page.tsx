@@ -2,8 +2,8 @@ import { foldEvents, type MatchEvent, shotsFired } from "@battleship/core";
 import { ChatLog } from "@battleship/ui";
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { Arena } from "../arena.tsx";
-import { Interlude, Reconnecting } from "../parts.tsx";
+import { MatchBoards } from "../match-boards.tsx";
+import { PageNotice, Reconnecting } from "../notices.tsx";
 import { HeldSeats } from "../play/held-seats.tsx";
 import { homeOf, linkTo, type Route, type Where } from "../route.ts";
 import { type Followed, useMatch } from "../use-match.ts";
@@ -18,7 +18,7 @@ export function MatchPage({ id, route }: { readonly id: string; readonly route: 
   const { where } = route;
   const followed = useMatch(id);
   const referee = useReferee(id);
-  // Where the slider was moved to counts only until a link is opened, which gives a new route.
+  // The slider's position overrides the shot in the address, but only until another link is opened.
   const [sought, setSought] = useState({ route, shot: route.shot });
   const { shot } = sought.route === route ? sought : route;
   const address = linkTo(`match/${id}`, { ...where, shot });
@@ -34,7 +34,7 @@ export function MatchPage({ id, route }: { readonly id: string; readonly route: 
     <div class="stack stage replay">
       <Reconnecting when={followed.link === "reconnecting"} />
       <HeldSeats />
-      <Arena view={shown} fleets={view.ended?.fleets ?? referee.fleets} />
+      <MatchBoards view={shown} fleets={view.ended?.fleets ?? referee.fleets} />
       <Scrubber
         shots={shotsFired(view)}
         shot={shot}
@@ -63,17 +63,17 @@ export function MatchPage({ id, route }: { readonly id: string; readonly route: 
 }
 
 export function NoMatchYet({ link, refusal, where }: Followed & { readonly where: Where }): VNode {
-  if (!refusal) return <Interlude isBusy title={link === "reconnecting" ? "Reconnecting…" : "Loading the match…"} />;
+  if (!refusal) return <PageNotice isBusy title={link === "reconnecting" ? "Reconnecting…" : "Loading the match…"} />;
   const isMissing = refusal.status === 404;
   return (
-    <Interlude title={isMissing ? "No such match" : "This match cannot be shown"}>
+    <PageNotice title={isMissing ? "No such match" : "This match cannot be shown"}>
       <p class="quiet">
         {isMissing ? "The link may be cut short, or the gateway no longer keeps this match." : refusal.message}
       </p>
       <a class="button" href={homeOf(where)}>
         See all matches
       </a>
-    </Interlude>
+    </PageNotice>
   );
 }
 

@@ -1,6 +1,6 @@
 import { CLASSIC } from "@battleship/core";
 import { expect, test } from "vitest";
-import { Director } from "./director.ts";
+import { Projector } from "./projector.ts";
 
 const FIELDS = {
   started: { rules: CLASSIC, players: [1, 2].map((name) => ({ name: `${name}`, protocol: "bot" })) },
@@ -11,12 +11,12 @@ const FIELDS = {
 
 /** Plays steps such as "3 a shot", at those seconds, and gives the programme of each quarter of a second. */
 function play(steps, seconds) {
-  const director = new Director();
+  const projector = new Projector();
   return Array.from({ length: seconds * 4 }, (_, tick) => {
     for (const [second, match, type] of steps.map((step) => step.split(" "))) {
-      if (second * 4 === tick) director.hear({ match, type, at: tick, ...FIELDS[type] }, tick * 250);
+      if (second * 4 === tick) projector.hear({ match, type, at: tick, ...FIELDS[type] }, tick * 250);
     }
-    return director.tick(tick * 250);
+    return projector.tick(tick * 250);
   });
 }
 

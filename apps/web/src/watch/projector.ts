@@ -2,7 +2,7 @@ import { foldEvent, type MatchEvent, type MatchSummary, type MatchView, summariz
 
 /** A match with no shot for this long gives way to one in which something has happened. */
 const IDLE_MS = 8000;
-/** How long a result stays up, and how long anything does while further results wait. */
+/** A result stays up for the first of these times, or only for the second while more results are waiting. */
 const RESULT_MS = 5000;
 const GLANCE_MS = 2500;
 export const RESULTS_LISTED = 12;
@@ -10,7 +10,7 @@ export const RESULTS_LISTED = 12;
 const MOST_TO_LIST = 200;
 const MOST_TO_FEATURE = 12;
 
-export interface Programme {
+export interface Showing {
   readonly featured: string | undefined;
   /** Newest first. */
   readonly results: readonly MatchSummary[];
@@ -18,15 +18,15 @@ export interface Programme {
 
 interface Live {
   readonly view: MatchView;
-  /** When it last moved, on the gateway's clock and on ours. */
+  /** The time of its last event, by the gateway's clock and by the browser's. */
   readonly at: number;
   readonly heardAt: number;
   /** Whether it has moved since it was last on the screen. */
   isNews: boolean;
 }
 
-/** Decides from a room's events what a projector shows. It keeps no timer: the time is handed in. */
-export class Director {
+/** Decides from a room's events what a projector shows. It has no timer: the caller passes the time. */
+export class Projector {
   readonly #live = new Map<string, Live>();
   #toList: MatchSummary[] = [];
   #toFeature: string[] = [];
@@ -50,13 +50,13 @@ export class Director {
     else this.#toFeature = [...this.#toFeature.slice(1 - MOST_TO_FEATURE), match];
   }
 
-  /** Takes the results from before the feed began, newest first. */
+  /** Takes the results of matches that ended before the page was opened, newest first. */
   recall(results: readonly MatchSummary[]): void {
     this.#results = results;
   }
 
   /** Each call lists at most one more result, so that every result of a burst is on the screen for a while. */
-  tick(now: number): Programme {
+  tick(now: number): Showing {
     const result = this.#toList.shift();
     if (result)
       this.#results = [result, ...this.#results.filter(({ id }) => id !== result.id)].slice(0, RESULTS_LISTED);

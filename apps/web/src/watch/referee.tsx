@@ -2,7 +2,7 @@ import { getFleets } from "@battleship/client";
 import type { Fleet, Pair } from "@battleship/core";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { Ask } from "../parts.tsx";
+import { Ask } from "../ask.tsx";
 import { GATEWAY } from "../route.ts";
 import { tabStore } from "../storage.ts";
 import { usePolled } from "../use-polled.ts";

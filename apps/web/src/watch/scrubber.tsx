@@ -5,7 +5,7 @@ const STEP_MS = 350;
 
 interface ScrubberProps {
   readonly shots: number;
-  /** Undefined keeps up with the latest. */
+  /** How many shots are shown. If it is undefined, all are, and new ones as they come. */
   readonly shot: number | undefined;
   readonly isLive: boolean;
   onSeek(shot: number | undefined): void;

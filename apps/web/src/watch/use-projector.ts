@@ -3,30 +3,30 @@ import { useEffect, useState } from "preact/hooks";
 import { type FeedNews, followAfresh, type Link } from "../feed.ts";
 import { readMatches } from "../match-list.tsx";
 import { GATEWAY, type Where } from "../route.ts";
-import { Director, type Programme, RESULTS_LISTED } from "./director.ts";
+import { Projector, RESULTS_LISTED, type Showing } from "./projector.ts";
 
 const TICK_MS = 250;
 
-export interface Broadcast extends Programme {
+export interface LiveShowing extends Showing {
   readonly link: Link;
   readonly refusal?: GatewayError;
 }
 
 /** What a room's projector shows now. */
-export function useProgramme(where: Where): Broadcast {
-  const [broadcast, setBroadcast] = useState<Broadcast>({ link: "connecting", featured: undefined, results: [] });
+export function useProjector(where: Where): LiveShowing {
+  const [showing, setShowing] = useState<LiveShowing>({ link: "connecting", featured: undefined, results: [] });
   useEffect(() => {
-    const update = (change: Partial<Broadcast>): void => setBroadcast((last) => ({ ...last, ...change }));
-    let listening = new Director();
-    /** After an outage the screen stays as it is until the new director has the earlier results. */
-    let directing: Director | undefined;
+    const update = (change: Partial<LiveShowing>): void => setShowing((last) => ({ ...last, ...change }));
+    let listening = new Projector();
+    /** After an outage this is unset, so the screen stays as it is, until the earlier results have been read again. */
+    let deciding: Projector | undefined;
 
     async function beginAgain(): Promise<void> {
-      const director = new Director();
-      [listening, directing] = [director, undefined];
+      const projector = new Projector();
+      [listening, deciding] = [projector, undefined];
       const earlier = await readMatches(where, "ended", RESULTS_LISTED).catch(() => undefined);
-      director.recall(earlier?.matches ?? []);
-      if (director === listening) directing = director;
+      projector.recall(earlier?.matches ?? []);
+      if (projector === listening) deciding = projector;
     }
     function hear(news: FeedNews): void {
       if (news.type === "link") {
@@ -37,8 +37,8 @@ export function useProgramme(where: Where): Broadcast {
       }
     }
     function tick(): void {
-      const next = directing?.tick(performance.now());
-      setBroadcast((last) =>
+      const next = deciding?.tick(performance.now());
+      setShowing((last) =>
         !next || (next.featured === last.featured && next.results === last.results) ? last : { ...last, ...next },
       );
     }
@@ -53,5 +53,5 @@ export function useProgramme(where: Where): Broadcast {
       subscription.unsubscribe();
     };
   }, [where.room, where.tournament]);
-  return broadcast;
+  return showing;
 }

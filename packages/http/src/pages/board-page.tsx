@@ -31,7 +31,9 @@ export function boardAnswer({ side, format }: BoardPage, position: Position): An
   return { status: 200, ...render({ ...position, isOwn, board, fleet }) };
 }
 
-/** A page that has no seat to show says why, and goes on asking, since the first shot may be about to take one. */
+/**
+ * A page with no seat to show says why and keeps polling, since the player's first shot may be about to take a seat.
+ */
 export function noBoardAnswer({ side, format }: BoardPage, refusal: HttpRefusal): Answer {
   const answer = refusalAnswer(refusal);
   const status = `No board to show: ${refusal.message}.`;
@@ -47,7 +49,7 @@ function render(props: PageProps): Pick<Answer, "type" | "body"> {
   return { type: "text/html; charset=utf-8", body: `<!doctype html>${renderToString(<Page {...props} />)}` };
 }
 
-/** Our own constant text, which the content policy names by its hash. */
+/** Only for our own constant text, which the Content-Security-Policy allows by its hash. */
 function inline(tag: "style" | "script", __html: string): ComponentChild {
   return h(tag, { dangerouslySetInnerHTML: { __html } });
 }

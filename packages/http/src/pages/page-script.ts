@@ -1,6 +1,6 @@
 /**
- * Keeps a board page current and sends its forms. It swaps in the server's own markup, so it draws nothing. Only the
- * parts that have changed are swapped, which leaves a button alone while the clock beside it runs.
+ * Keeps a board page current and sends its forms. It fetches the same page again and copies in the parts that have
+ * changed, so it needs no drawing code, and a button keeps its focus while the clock beside it runs.
  */
 export const PAGE_SCRIPT = `
 const part = (id, page = document) => page.getElementById(id);

@@ -13,7 +13,7 @@ const PAGES: ReadonlyMap<string, BoardPage> = new Map(
 
 const READ_ONLY = refuse("wrong-method", "a board page can only be read; send a shot to /");
 
-/** The one router of the four board pages, for every kind of port. Gives nothing if `name` is not one of them. */
+/** Routes the four board pages, on every kind of port. Gives nothing if `name` is not one of them. */
 export function routeBoardPage(method: string, name: string): Result<BoardPage, "wrong-method"> | undefined {
   const page = PAGES.get(name);
   return page && (method === "GET" || method === "HEAD" ? accept(page) : READ_ONLY);

@@ -18,7 +18,7 @@ export const POLICY_DIRECTIVES = {
   "frame-ancestors": ["'none'"],
 };
 
-/** For a page that is sent over a bare socket. */
+/** The same policy as a header's value, for a page that is sent without Express. */
 export const CONTENT_POLICY = Object.entries(POLICY_DIRECTIVES)
   .map(([name, sources]) => `${name} ${sources.join(" ")}`)
   .join("; ");

@@ -43,8 +43,8 @@ export interface Entry {
 type Opened = Result<Director, "not-found" | "no-owner">;
 
 /**
- * Finds tournaments. Those of this hub's shards that are not over are always in memory, and the others of its shards
- * are read when they are wanted.
+ * Creates and finds the tournaments of this hub's shards. One that is not over is always in memory. One that is over
+ * is read from the journal when somebody asks for it.
  */
 export class TournamentDirectory implements Tournaments {
   readonly #host: ScheduleHost;
@@ -57,7 +57,7 @@ export class TournamentDirectory implements Tournaments {
     this.#host = host;
   }
 
-  /** Reads the tournaments of these shards that are not over. They wait for their `review`. */
+  /** Reads the tournaments of these shards that are not over. They start no match until `review` is called. */
   async recover(shards: ReadonlySet<number>): Promise<Director[]> {
     const all = await this.#host.journal.tournaments();
     const wanted = all.filter((one) => !isOver(one) && shards.has(shardOf(tournamentRoom(one.id))));
@@ -73,7 +73,7 @@ export class TournamentDirectory implements Tournaments {
     return this.#byRoom.get(room);
   }
 
-  /** Of the tournaments in memory, which are all that could give a seat. */
+  /** Searches only the tournaments in memory, since one that is over could not give a seat anyway. */
   findEntry(code: string): Result<Entry, "unknown-entry"> {
     const hash = hashCode(code);
     const entry = this.#byCode.get(hash);
@@ -129,10 +129,10 @@ export class TournamentDirectory implements Tournaments {
 
   async read<Value>(
     id: string,
-    look: (views: TournamentViews) => Value,
+    select: (views: TournamentViews) => Value,
   ): Promise<Result<Value, "not-found" | "no-owner">> {
     const director = await this.#open(id);
-    return director.ok ? this.#host.commits.whenDurable(accept(look(director.value))) : director;
+    return director.ok ? this.#host.commits.whenDurable(accept(select(director.value))) : director;
   }
 
   async roomOf(id: string): Promise<Result<string, "not-found">> {
@@ -147,7 +147,7 @@ export class TournamentDirectory implements Tournaments {
 
   #checkTitle(name: string, stored: readonly TournamentSummary[]): Refusal<TournamentRefusal> | undefined {
     if (name === "") return refuse("bad-request", "a tournament needs a name");
-    // One that was created while the list was being read is in memory.
+    // A tournament that was created while the list was being read is missing from it, but is in memory.
     const all = [...stored, ...[...this.#byRoom.values()].map(({ record }) => record.tournament)];
     if (all.some((other) => nameKey(other.name) === nameKey(name))) {
       return refuse("conflict", `there is already a tournament called ${name}`);

@@ -1,4 +1,5 @@
-// What the API can see of tournaments. As everywhere in the hub, an answer tells only what is on disk.
+// What the API can see of tournaments. As everywhere in the hub, an answer is held back until all that it
+// shows is on disk.
 import type { Result } from "@battleship/core";
 import type {
   CrossTable,
@@ -31,11 +32,11 @@ export interface Tournaments {
   run(id: string, command: TournamentCommand): Promise<Result<IssuedCodes, TournamentRefusal>>;
   /** Oldest first. */
   list(): Promise<TournamentSummary[]>;
-  read<Value>(id: string, look: (views: TournamentViews) => Value): Promise<Result<Value, "not-found" | "no-owner">>;
+  read<Value>(id: string, select: (views: TournamentViews) => Value): Promise<Result<Value, "not-found" | "no-owner">>;
   /** Whether `sit` and `observe` would take this name for an entry code. */
   isCode(name: string): boolean;
   /** Unlike `sit`, this also finds the codes of tournaments that finished long ago. */
   entry(code: string): Promise<Result<EntryState, "unknown-entry" | "no-owner">>;
-  /** The room of the tournament that once issued this code, wherever that is held. */
+  /** The room of the tournament that once issued this code, even if another gateway is running it. */
   roomOfCode(code: string): Promise<string | undefined>;
 }

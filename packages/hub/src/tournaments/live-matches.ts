@@ -2,7 +2,7 @@ import type { Pair } from "@battleship/core";
 import type { Entrant, LiveCount } from "@battleship/tournament";
 import type { Table } from "../table.ts";
 
-/** A tournament's matches in play. The fold does not know them, since they have no result yet. */
+/** A tournament's matches in play. `Tournament` does not have them, since they have no result yet. */
 export class LiveMatches {
   /** Oldest first. */
   readonly #entrants = new Map<Table, Pair<Entrant>>();

@@ -21,7 +21,9 @@ const RESULTS_A_PAGE = 5000;
 /** With more entrants than this, the ratings may lag behind the results while matches are live. */
 const LARGE_FIELD = 64;
 
-/** One tournament's facts: its fold, which may be ahead of the journal, and its matches in play. */
+/**
+ * One tournament's state and its matches in play. It may be ahead of the journal, so answers wait for the next commit.
+ */
 export class TournamentRecord {
   readonly tournament: Tournament;
   readonly live = new LiveMatches();
@@ -50,7 +52,7 @@ export class TournamentRecord {
     return this.#scores;
   }
 
-  /** The events share a commit with all else that happens in this turn, such as the ending that a result tells of. */
+  /** The events join the commit that is being gathered, so a result is stored together with its match's ending. */
   write(events: readonly TournamentEvent[]): void {
     for (const event of events) if (event.type !== "created") foldTournament(this.tournament, event);
     this.#scores = undefined;

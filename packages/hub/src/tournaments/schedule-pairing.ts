@@ -8,7 +8,7 @@ import type { Services } from "../services.ts";
 import type { Table } from "../table.ts";
 import type { TournamentRecord } from "./record.ts";
 
-/** House bots play each other this many matches at a time, which fills a commit and leaves time for people. */
+/** House bots play each other this many matches at a time, which keeps the gateway busy but leaves time for people. */
 const BOT_MATCHES_AT_ONCE = 64;
 const REPLACED = "another program has come with the same entry code";
 
@@ -28,10 +28,12 @@ export class SchedulePairing implements Pairing<RoomSeat>, Organiser {
   readonly #record: TournamentRecord;
   readonly #unpaired = new Set<RoomSeat>();
   readonly #seats = new Map<Entrant, RoomSeat>();
-  /** Those who are waiting and present, longest first. No two of them owe each other a match that could start. */
+  /**
+   * The entrants who are ready for a match, the longest waiting first. Any two who could play have been paired already.
+   */
   readonly #present = new Map<Entrant, RoomSeat>();
   #bots: readonly Entrant[] = [];
-  /** The pairs of house bots that have not been looked at since what is owed last grew. */
+  /** The pairs of house bots that are still to be offered a match. It starts over whenever more matches may be owed. */
   #botPairs: Iterator<Pair<Entrant>, undefined> = allPairs([]);
   #botMatches = 0;
 
