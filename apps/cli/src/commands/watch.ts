@@ -1,6 +1,6 @@
 import { type FollowOptions, followMatch, followRoom, getMatch, listMatches } from "@battleship/client";
 import { asNews, type News, observeTcp, untilEnded, type Venue } from "@battleship/sessions";
-import { BehaviorSubject, exhaustMap, filter, type Observable, switchMap, tap } from "rxjs";
+import { BehaviorSubject, exhaustMap, filter, type Observable, switchMap, takeUntil, tap } from "rxjs";
 import { interrupted } from "../exit.ts";
 import { Screen } from "../terminal/screen.ts";
 import { spectate } from "../terminal/spectate.ts";
@@ -13,12 +13,13 @@ const WAITING = "Watching. Ctrl-C stops.";
 
 export async function runWatch(options: WatchOptions): Promise<void> {
   const screen = new Screen();
+  const stopped = interrupted();
   const watching = newsFor(options, screen).then((news) => {
     screen.status(WAITING);
-    return spectate(screen, news);
+    return spectate(screen, news.pipe(takeUntil(stopped)));
   });
   try {
-    await Promise.race([watching, interrupted()]);
+    await Promise.race([watching, stopped]);
   } finally {
     screen.close();
   }
