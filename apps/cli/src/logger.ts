@@ -1,3 +1,6 @@
+import { createWriteStream } from "node:fs";
+import type { Writable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Logger, pino } from "pino";
 import { prettyFactory } from "pino-pretty";
 import { harmless } from "./terminal/text.ts";
@@ -6,11 +9,15 @@ import { harmless } from "./terminal/text.ts";
 const MOST_UNWRITTEN = 16 * 1024 * 1024;
 /** Lines are gathered for this long, so that a busy gateway makes few writes. */
 const GATHER_MS = 50;
+/** How long a stop waits for a slow reader of the log. */
+const LAST_LINES_MS = 1000;
 
 export interface Log {
   readonly log: Logger;
   /** Sends the gathered lines to standard output, without waiting for it to be written. */
   flush(): void;
+  /** Sends the last lines, and waits a moment for them to be written. */
+  finish(): Promise<void>;
 }
 
 /**
@@ -19,12 +26,12 @@ export interface Log {
  * this does not use pino's own destination, which would try again for ever.
  */
 export function openLog(level: string): Log {
-  const { stdout } = process;
-  const format = stdout.isTTY ? readableLines() : (line: string): string => `${harmless(line.trimEnd())}\n`;
+  const output = outputThatNeverBlocks();
+  const format = process.stdout.isTTY ? readableLines() : (line: string): string => `${harmless(line.trimEnd())}\n`;
   let gathered = "";
 
   function flush(): void {
-    if (gathered && stdout.writableLength < MOST_UNWRITTEN) stdout.write(gathered);
+    if (gathered && output.writableLength < MOST_UNWRITTEN) output.write(gathered);
     gathered = "";
   }
 
@@ -33,9 +40,23 @@ export function openLog(level: string): Log {
     gathered += format(line);
   }
 
+  async function finish(): Promise<void> {
+    flush();
+    await Promise.race([new Promise((resolve) => output.write("", resolve)), sleep(LAST_LINES_MS)]);
+  }
+
+  return { log: pino({ level }, { write }), flush, finish };
+}
+
+function outputThatNeverBlocks(): Writable {
+  const { stdout } = process;
+  // On Windows, Node waits for the reader of a pipe. A file stream does its waiting on another thread.
+  if (process.platform === "win32" && !stdout.isTTY) {
+    return createWriteStream("", { fd: stdout.fd, autoClose: false }).on("error", () => {});
+  }
   // Node writes to a terminal synchronously, so Ctrl-S or a stalled SSH session would stop every match.
   if (stdout.isTTY) (stdout as { _handle?: { setBlocking?(isBlocking: boolean): void } })._handle?.setBlocking?.(false);
-  return { log: pino({ level }, { write }), flush };
+  return stdout;
 }
 
 function readableLines(): (line: string) => string {
