@@ -31,7 +31,7 @@ test("a server that reads a file of its own choosing is given its fleet there", 
 
 test("a client that prompts, at the port that its server also wants", async () => {
   const port = await unusedPort();
-  const flags = { client: `${NODE} client.mjs`, clientInput: "{x1},{y1}", serverPort: port, clientPort: port };
+  const flags = { client: `${NODE} client.cjs`, clientInput: "{x1},{y1}", serverPort: port, clientPort: port };
   expect((await learn({ port }, { flags })).verdicts).toEqual(BOTH_RIGHT);
 });
 

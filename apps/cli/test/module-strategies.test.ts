@@ -123,7 +123,7 @@ test("run takes a program as its strategy, and a fault costs one game and blames
   const source = EACH_LINE(`if (isFirstTime()) process.exit(3); ${ANSWER}`);
   // Without its client, which would be started once for every shot.
   const { folder } = pairFolder();
-  rmSync(join(folder, "client.mjs"));
+  rmSync(join(folder, "client.cjs"));
   const flags = ["--vs", "density", "--games", 2, "--json", "--strategy", KINDS.program];
   const { code, stdout } = await withOwn(source, ["run", folder, "--gateway", url, ...flags]).done;
   expect(stdout).toMatch(/1 of 2: lost, because the strategy ended without an answer, with exit status 3.*after \d+/s);

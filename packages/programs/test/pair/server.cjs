@@ -1,6 +1,6 @@
-// A 10×10 server that is right, except for what quirks.json asks of it. Usage: server.mjs PORT BOARD
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
+// A 10×10 server that is right, except for what quirks.json asks of it. Usage: server.cjs PORT BOARD
+const { appendFileSync, readFileSync, writeFileSync } = require("node:fs");
+const { createServer } = require("node:net");
 
 const quirks = JSON.parse(readFileSync("quirks.json", "utf8"));
 const { words = ["hit=0", "hit=1", "hit=1&sink=#"], server: fault } = quirks;
