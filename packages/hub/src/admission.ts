@@ -1,5 +1,5 @@
 import { accept, type Refusal, type Result, refuse } from "@battleship/core";
-import type { EntryRefusal, GuestRequest, Hub, Seat, SeatRequest } from "./face.ts";
+import type { EntryRefusal, GuestRequest, Hub, Seat, SeatRequest } from "./contract.ts";
 import { checkLength, checkName, checkRoomName, checkStrategy } from "./names.ts";
 import { Observer } from "./observer.ts";
 import type { Room } from "./room.ts";

@@ -1,5 +1,5 @@
 import { accept, foldEvent, type MatchView, type Result } from "@battleship/core";
-import type { SeatView, Span } from "./face.ts";
+import type { SeatView, Span } from "./contract.ts";
 import type { Batch, Journal } from "./journal.ts";
 import type { Services } from "./services.ts";
 import { NOT_HERE } from "./shards.ts";

@@ -3,7 +3,7 @@ import type { Entrant } from "@battleship/tournament";
 import type { Logger } from "pino";
 import { type Observable, Subject } from "rxjs";
 import { type AdmissionHost, makeAdmission } from "./admission.ts";
-import type { Hub, Redacted, Seat } from "./face.ts";
+import type { Hub, Redacted, Seat } from "./contract.ts";
 import { type Commit, GroupCommit } from "./group-commit.ts";
 import { costsOfMoving, type HandOverHost, handOver, type MoveCost } from "./hand-over.ts";
 import { readFinishedSeat } from "./history.ts";

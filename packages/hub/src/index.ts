@@ -13,7 +13,7 @@ export type {
   ShotAnswer,
   Span,
   Watch,
-} from "./face.ts";
+} from "./contract.ts";
 export { MOVE_COSTS, type MoveCost } from "./hand-over.ts";
 export { type HubControl, openHub } from "./hub.ts";
 export type {
@@ -35,4 +35,4 @@ export { PUBLIC_ROOM } from "./room.ts";
 export { CHAT_CLOSED } from "./room-guest.ts";
 export { hashSecret, isSameSecret, makeSecret, secretRandom } from "./secrets.ts";
 export { ALL_SHARDS, NOT_HERE, SHARDS, shardOf } from "./shards.ts";
-export type { TournamentViews } from "./tournaments/face.ts";
+export type { TournamentViews } from "./tournaments/contract.ts";

@@ -10,7 +10,7 @@ export const DEFAULT_LIMITS = {
   turnMs: 300 * SECOND,
   resumeMs: 60 * SECOND,
   /** How long chat goes on after the end. */
-  afterglowMs: 5 * SECOND,
+  chatAfterEndMs: 5 * SECOND,
   idleSeatMs: 10 * MINUTE,
   seatPortAfterEndMs: 10 * MINUTE,
   walkUpAfterEndMs: 60 * MINUTE,

@@ -1,6 +1,6 @@
 import type { ChatLine } from "@battleship/core";
 import type { ObserverAllowances } from "./chat-allowance.ts";
-import type { Occupant } from "./face.ts";
+import type { Occupant } from "./contract.ts";
 import type { GroupCommit } from "./group-commit.ts";
 import { type Candidate, QueuePairing } from "./pairing.ts";
 import type { Table } from "./table.ts";

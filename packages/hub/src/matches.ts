@@ -1,6 +1,6 @@
 import { accept, type MatchSummary, refuse, summarize } from "@battleship/core";
 import { EMPTY, filter, map } from "rxjs";
-import type { Matches } from "./face.ts";
+import type { Matches } from "./contract.ts";
 import { firstPage, pagesOf } from "./history.ts";
 import type { Room, RoomHost } from "./room.ts";
 
@@ -41,7 +41,7 @@ export function readMatches(host: MatchesHost): Matches {
 
     async find(id) {
       const record = await journal.match(id);
-      const closedAt = (record?.summary.endedAt ?? Number.POSITIVE_INFINITY) + limits.afterglowMs + CLOCK_MARGIN_MS;
+      const closedAt = (record?.summary.endedAt ?? Number.POSITIVE_INFINITY) + limits.chatAfterEndMs + CLOCK_MARGIN_MS;
       return record && { room: record.room, isOpen: Date.now() < closedAt };
     },
 

@@ -1,5 +1,5 @@
 import { type Allowances, ObserverAllowances } from "./chat-allowance.ts";
-import type { Guest, GuestRequest } from "./face.ts";
+import type { Guest, GuestRequest } from "./contract.ts";
 import type { Waiter } from "./lobby.ts";
 import { Room } from "./room.ts";
 import { RoomGuest, type Venue } from "./room-guest.ts";

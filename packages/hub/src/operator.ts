@@ -11,7 +11,7 @@ import {
   summarize,
 } from "@battleship/core";
 import type { Subject } from "rxjs";
-import type { Redacted } from "./face.ts";
+import type { Redacted } from "./contract.ts";
 import { firstPage } from "./history.ts";
 import { NO_SUCH_MATCH } from "./matches.ts";
 import type { RoomHost } from "./room.ts";

@@ -11,7 +11,7 @@ import {
   targetOf,
 } from "@battleship/core";
 import { Deadline } from "@battleship/sockets";
-import type { Order, ShotAnswer, ShotRefusal } from "./face.ts";
+import type { Order, ShotAnswer, ShotRefusal } from "./contract.ts";
 import { hasStartedAgain } from "./returning.ts";
 import { type AtTable, isAtTable, isInRoom, type Phase } from "./seat-phase.ts";
 import type { Services } from "./services.ts";

@@ -1,7 +1,7 @@
 import { type ChatLine, type Refusal, refuse } from "@battleship/core";
 import { isLoopback } from "@battleship/sockets";
 import type { Allowances } from "./chat-allowance.ts";
-import type { ChatRefusal, EntryRefusal, SeatRequest } from "./face.ts";
+import type { ChatRefusal, EntryRefusal, SeatRequest } from "./contract.ts";
 import type { Journal } from "./journal.ts";
 import type { Limits } from "./limits.ts";
 import { RateBudget } from "./rate-budget.ts";

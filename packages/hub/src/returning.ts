@@ -7,7 +7,7 @@
 //   clients cannot resume at all, so that match is aborted and played again.
 import { type Fleet, isSameFleet, type Protocol, shotsFired } from "@battleship/core";
 import { Deadline } from "@battleship/sockets";
-import type { Seat } from "./face.ts";
+import type { Seat } from "./contract.ts";
 import type { AtTable, Phase } from "./seat-phase.ts";
 import type { Services } from "./services.ts";
 

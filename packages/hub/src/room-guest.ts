@@ -1,6 +1,6 @@
 import { type ChatLine, type Refusal, refuse } from "@battleship/core";
 import type { Allowances, ObserverAllowances } from "./chat-allowance.ts";
-import type { ChatRefusal, GuestRequest, Occupant } from "./face.ts";
+import type { ChatRefusal, GuestRequest, Occupant } from "./contract.ts";
 import type { Services } from "./services.ts";
 
 /** Where chat is heard: a lobby or a table. */

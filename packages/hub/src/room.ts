@@ -8,7 +8,7 @@ import {
   startMatch,
 } from "@battleship/core";
 import { filter, map, Observable, Subject } from "rxjs";
-import type { Span, Watch } from "./face.ts";
+import type { Span, Watch } from "./contract.ts";
 import type { Batch, RoomRecord } from "./journal.ts";
 import { Lobby, type Waiter } from "./lobby.ts";
 import type { Candidate } from "./pairing.ts";

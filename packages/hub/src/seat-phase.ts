@@ -9,7 +9,7 @@
 //   (`dismissed`), or it moves to disk after its match (`retired`).
 // - Until then it can be `moved`: its room goes to another gateway, which recovers it from the journal.
 import type { Contestant, Pair, Player } from "@battleship/core";
-import type { AbsenceCause } from "./face.ts";
+import type { AbsenceCause } from "./contract.ts";
 import type { Pairing } from "./pairing.ts";
 import type { Room, RoomPlayer } from "./room.ts";
 import type { Table } from "./table.ts";

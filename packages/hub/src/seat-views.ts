@@ -1,7 +1,7 @@
 // What a seat shows of itself: to its adapter, to its owner and to the journal.
 import { copyView, type Player, type Rules } from "@battleship/core";
 import { EMPTY } from "rxjs";
-import type { Seating, SeatView } from "./face.ts";
+import type { Seating, SeatView } from "./contract.ts";
 import { readView } from "./history.ts";
 import type { SeatRecord } from "./journal.ts";
 import { hasDropped } from "./returning.ts";

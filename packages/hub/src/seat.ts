@@ -15,7 +15,7 @@ import {
 } from "@battleship/core";
 import type { Deadline } from "@battleship/sockets";
 import { type Allowances, ChatAllowance } from "./chat-allowance.ts";
-import type { AbsenceCause, ForfeitReason, Occupant, Order, Seat, SeatRequest, SeatView } from "./face.ts";
+import type { AbsenceCause, ForfeitReason, Occupant, Order, Seat, SeatRequest, SeatView } from "./contract.ts";
 import type { Waiter } from "./lobby.ts";
 import { Orders } from "./orders.ts";
 import { sharedPlacement } from "./placements.ts";

@@ -22,7 +22,7 @@ import {
 import { Deadline } from "@battleship/sockets";
 import { type Observable, Subject } from "rxjs";
 import type { ObserverAllowances } from "./chat-allowance.ts";
-import type { ForfeitReason, Seating, Span, TurnClock } from "./face.ts";
+import type { ForfeitReason, Seating, Span, TurnClock } from "./contract.ts";
 import type { EventSource } from "./group-commit.ts";
 import type { Batch, MatchRecord } from "./journal.ts";
 import type { Services } from "./services.ts";
@@ -156,7 +156,7 @@ export class Table implements Match, EventSource {
     for (const seat of this.#seats) seat?.settle(events);
     if (this.view.ended) {
       this.#clock.stop();
-      this.#clock = new Deadline(this.#room.services.limits.afterglowMs, () => this.#close());
+      this.#clock = new Deadline(this.#room.services.limits.chatAfterEndMs, () => this.#close());
       this.#room.matchEnded(this);
     } else {
       ofPlayer(this.#seats, this.view.turn)?.playHeld();

@@ -107,7 +107,7 @@ export const LOADS: Readonly<Record<string, Load>> = {
   async "900 pipelined shots at a finished seat"(server) {
     const seat = await loudSeat(server);
     await seat.leave();
-    await sleep(DEFAULT_LIMITS.afterglowMs + 500);
+    await sleep(DEFAULT_LIMITS.chatAfterEndMs + 500);
     const shot = `POST ${new URL(seat.url).pathname}?x=1&y=1 HTTP/1.1\r\n\r\n`;
     return async () => once((await open(server.httpPort)).resume().end(shot.repeat(900)), "close");
   },

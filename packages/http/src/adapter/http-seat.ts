@@ -196,9 +196,9 @@ export class HttpSeat implements Occupant, SeatAccess {
     if (this.#stage === "gone") return;
     this.#stage = "finished";
     this.#remote = undefined;
-    const { walkUpAfterEndMs, seatPortAfterEndMs, afterglowMs } = this.#context.hub.limits;
+    const { walkUpAfterEndMs, seatPortAfterEndMs, chatAfterEndMs } = this.#context.hub.limits;
     if (this.notes.isWalkUp) this.#whenIdle(walkUpAfterEndMs, () => this.giveUp());
-    else if (this.notes.port) this.#whenIdle(seatPortAfterEndMs - afterglowMs, () => this.#retire());
+    else if (this.notes.port) this.#whenIdle(seatPortAfterEndMs - chatAfterEndMs, () => this.#retire());
     else this.#retire();
   }
 

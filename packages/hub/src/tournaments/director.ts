@@ -20,7 +20,7 @@ import {
 import { tournamentRoom } from "../names.ts";
 import type { RoomSpec } from "../room.ts";
 import { hashSecret, secretRandom } from "../secrets.ts";
-import type { TournamentViews } from "./face.ts";
+import type { TournamentViews } from "./contract.ts";
 import { TournamentRecord } from "./record.ts";
 import { type ScheduleHost, SchedulePairing } from "./schedule-pairing.ts";
 

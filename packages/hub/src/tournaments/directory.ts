@@ -20,8 +20,8 @@ import { checkLength, checkName, checkStrategy, roomThatCreates, tournamentRoom 
 import { DISK_FULL } from "../quotas.ts";
 import { makeSecret } from "../secrets.ts";
 import { NOT_HERE, shardOf } from "../shards.ts";
+import type { TournamentRefusal, Tournaments, TournamentViews } from "./contract.ts";
 import { Director, hashCode } from "./director.ts";
-import type { TournamentRefusal, Tournaments, TournamentViews } from "./face.ts";
 import type { ScheduleHost } from "./schedule-pairing.ts";
 
 const USUAL_GAMES = 2;

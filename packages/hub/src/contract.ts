@@ -25,7 +25,7 @@ import type { Logger } from "pino";
 import type { Observable } from "rxjs";
 import type { Batch, MatchQuery } from "./journal.ts";
 import type { Limits } from "./limits.ts";
-import type { Tournaments } from "./tournaments/face.ts";
+import type { Tournaments } from "./tournaments/contract.ts";
 
 export type EntryRefusal =
   | "name-too-long"
