@@ -15,8 +15,8 @@ class SlowFilesFirst extends BaseSequencer {
 
 export default defineConfig({
   test: {
-    // Many tests wait for sockets and child processes, so even two cores have room for four workers.
-    maxWorkers: Math.max(4, availableParallelism()),
+    // Many tests wait for sockets and child processes, so even two cores have room for six workers.
+    maxWorkers: Math.max(6, availableParallelism()),
     sequence: { sequencer: SlowFilesFirst },
     // Vitest 4 does not read the workspace file by itself.
     projects,

@@ -4,6 +4,9 @@ import { ARENA, CHECK, GRADE } from "./marking.ts";
 import { JOIN, RUN } from "./own-programs.ts";
 import { tabulate } from "./report.ts";
 import { installPeers, pinLoad } from "./servers.ts";
+import { tabulateFigures } from "./tournament/figures.ts";
+import { TOURNAMENT_HISTORY } from "./tournament/history.ts";
+import { TOURNAMENT_PAGE } from "./tournament/page.ts";
 import { TOURNAMENT, tabulateEvents } from "./tournament/work.ts";
 import { WORKS, type Work } from "./works.ts";
 
@@ -18,7 +21,7 @@ const { values, positionals } = parseArgs({
 });
 const timing = { seconds: Number(values.seconds), warmUpSeconds: Number(values["warm-up"]) };
 const works = { ...WORKS, join: JOIN, run: RUN, check: CHECK, grade: GRADE, arena: ARENA };
-const names = [...Object.keys(works), "tournament"];
+const names = [...Object.keys(works), "tournament", "page", "history"];
 const unknown = positionals.find((name) => !names.includes(name));
 if (unknown) throw new Error(`there is no work ${unknown}; choose from ${names.join(", ")}`);
 
@@ -29,6 +32,8 @@ pinLoad();
 console.log(`${cpus()[0]?.model}, Node ${process.versions.node}; medians of ${values.runs} interleaved runs.`);
 for (const [name, work] of Object.entries(works)) await runWork(name, work, (results) => tabulate(work.unit, results));
 await runWork("tournament", TOURNAMENT, tabulateEvents);
+await runWork("page", TOURNAMENT_PAGE, tabulateFigures);
+await runWork("history", TOURNAMENT_HISTORY, tabulateFigures);
 process.exit();
 
 async function runWork<Result>(
