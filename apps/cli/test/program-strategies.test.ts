@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { CLASSIC, landShot, makeBoard, randomFleet, seededRandom } from "@battleship/core";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test, vi } from "vitest";
 import { ProgramStrategist } from "../src/strategies/program-strategist.ts";
 import { ANSWER, EACH_LINE, NODE, PRELUDE } from "./strategy-sources.ts";
 
@@ -58,9 +58,19 @@ describe.concurrent("a program", () => {
       `await new Promise((go) => setTimeout(go, 2000)); ${EACH_LINE(ANSWER)}`,
       { moveMs: 1000, startMs: 20_000 },
     ],
-    ["answers only when its input ends", `const board = JSON.parse(fs.readFileSync(0)); ${ANSWER}`, { moveMs: 2000 }],
   ])("plays to the end if it %s", async (_, source, limits) => {
     expect((await play(source, limits)).shots).toBeGreaterThanOrEqual(2);
+  });
+
+  test("plays to the end if it answers only when its input ends, and its author is told that this is slow", async () => {
+    const warnings = vi.spyOn(process.stderr, "write").mockReturnValue(true);
+    try {
+      const { shots } = await play(`const board = JSON.parse(fs.readFileSync(0)); ${ANSWER}`, { moveMs: 2000 });
+      expect(shots).toBeGreaterThanOrEqual(2);
+      expect(warnings).toHaveBeenCalledWith(expect.stringContaining("started anew for each shot"));
+    } finally {
+      warnings.mockRestore();
+    }
   });
 
   test.each([
