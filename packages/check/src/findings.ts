@@ -147,7 +147,7 @@ export class Findings<Name extends string> {
 }
 
 /** Thrown to leave a scenario once its breach has been recorded. The message is the name of the failed case. */
-export class ScenarioStopped extends Error {}
+class ScenarioStopped extends Error {}
 
 /** Runs a scenario, and gives the case on which it stopped, if it did not get to its end. */
 export async function attempt(scenario: () => Promise<unknown>): Promise<string | undefined> {

@@ -35,7 +35,7 @@ export type Command =
 
 export type Rejection = BadTarget | "ended" | "out-of-turn";
 
-export const WASTED_SHOTS_A_CELL = 50;
+const WASTED_SHOTS_A_CELL = 50;
 
 export function startMatch(match: string, rules: Rules, players: Pair<Contestant>, at: number): StartedEvent {
   const [first, second] = players;

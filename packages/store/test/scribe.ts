@@ -1,6 +1,6 @@
 import { CLASSIC, foldEvents, startMatch, summarize } from "@battleship/core";
 
-export const NO_CHANGES = { matches: [], batches: [], seats: [], edits: [] };
+const NO_CHANGES = { matches: [], batches: [], seats: [], edits: [] };
 
 /** Writes matches as the hub would, and remembers what it wrote. */
 export function scribe(journal) {

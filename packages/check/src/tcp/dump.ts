@@ -5,7 +5,7 @@ const BYTES_A_LINE = 13;
 const REST_SHOWN = 3 * BYTES_A_LINE;
 
 /** The fields of a message, as far as it can be read. */
-export function fieldsOf(parser: Parser<unknown>, bytes: Buffer): Field[] {
+function fieldsOf(parser: Parser<unknown>, bytes: Buffer): Field[] {
   const reader = new Reader();
   const fields: Field[] = [];
   reader.fields = fields;

@@ -4,7 +4,7 @@ import * as z from "zod";
 import type { SeatOptions } from "../contract.ts";
 import { SHAPE_NAMES } from "../wire/shapes.ts";
 
-export const MAX_WAIT_SECONDS = 60;
+const MAX_WAIT_SECONDS = 60;
 
 /** Headers that mean something to a client, a proxy or a browser. */
 const STANDARD_HEADER =

@@ -5,7 +5,7 @@ export const MAX_STRING_BYTES = 0xffff;
 const encoder = new MUtf8Encoder();
 
 /** A `string` on the wire: its byte count, then modified UTF-8. Throws if it is too long to count. */
-export function encodeString(text: string): Uint8Array {
+function encodeString(text: string): Uint8Array {
   const bytes = encoder.encode(text);
   if (bytes.length > MAX_STRING_BYTES) throw new RangeError(`a string holds at most ${MAX_STRING_BYTES} bytes`);
   const counted = new Uint8Array(2 + bytes.length);
