@@ -46,8 +46,8 @@ test("a seed repeats exactly whatever --jobs is, even for strategies that rememb
 });
 
 test("a module meets the same fleets and numbers as a built-in strategy, so a copy of one ties every game", async () => {
-  const files = { "copy.mjs": `import { STRATEGIES } from "${CLIENT}"; export default STRATEGIES.hunt;` };
-  const { strategies, pairs } = await reportOf(["copy.mjs", "hunt", "--games", 9, "--fleets", "edges"], files);
+  const files = { "copy.mjs": `import { STRATEGIES } from "${CLIENT}"; export default STRATEGIES.density;` };
+  const { strategies, pairs } = await reportOf(["copy.mjs", "density", "--games", 9, "--fleets", "edges"], files);
   expect(strategies[0].histogram).toEqual(strategies[1].histogram);
   expect(pairs).toMatchObject([{ winRate: 0.5, better: null, difference: { interval: [0, 0] } }]);
 });

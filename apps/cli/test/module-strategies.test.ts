@@ -23,7 +23,7 @@ async function bot(source, flags = [], strategy = KINDS.module) {
 describe("a module", () => {
   test("cannot spoil the bot's board, and finds its own as the docs describe it", async () => {
     const { done } = await bot(`export default (board) => {
-      if (!(board.marks instanceof Uint8Array && board.hitsLeft > 0 && process.env.OWN_SETTING)) throw new Error("no");
+      if (!(Array.isArray(board.marks) && board.hitsLeft > 0 && process.env.OWN_SETTING)) throw new Error("no");
       const cell = firstOpen(board);
       board.shots.pop(); board.marks.fill(1); board.rules.ships.pop();
       console.log("debug", JSON.stringify({ row: 0, col: 0 })); console.log('{"row":0,"col":0}'); process.stdout.write(".");
@@ -80,8 +80,15 @@ describe("a module", () => {
   });
 });
 
+test.runIf(process.platform === "linux")("a command that is slow to fail is refused all the same", async () => {
+  const source = "for (const until = Date.now() + 800; Date.now() < until; ); process.exit(2);";
+  const { code, stderr } = await (await bot(source, [], KINDS.program)).done;
+  expect([code, stderr]).toEqual([1, expect.stringContaining("cannot be started, and ended with status 2")]);
+});
+
 test.each([
-  ["own.mjs", "export default (", /own.mjs cannot be loaded/],
+  ["own.mjs", "export default (]", /own.mjs cannot be loaded: .*, on line \d+\n/],
+  ["own.mjs", `throw new Error("one\\ntwo")`, /cannot be loaded: one two/],
   ["densty", "", /there is no file densty; a strategy is random/],
   ["exec:", "", /a command must follow/],
   ["exec:no-such-command", "", /cannot be started/],

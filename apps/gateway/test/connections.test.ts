@@ -1,7 +1,16 @@
 // The typed client on a network that fails without a word.
 import { once } from "node:events";
-import { followMatch, followRoom, getFleets, getMatch, listMatches, openSeat, takeSeat } from "@battleship/client";
-import { lastValueFrom, toArray } from "rxjs";
+import {
+  followMatch,
+  followRoom,
+  getFleets,
+  getMatch,
+  isTransient,
+  listMatches,
+  openSeat,
+  takeSeat,
+} from "@battleship/client";
+import { firstValueFrom, lastValueFrom, toArray } from "rxjs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
 import { relayTo } from "./relay.ts";
@@ -150,6 +159,23 @@ describe("a request", () => {
     const { gateway, match } = await stage();
     await expect(getFleets(gateway.url, match, "ключ")).rejects.toMatchObject({ status: 401, code: "unauthorized" });
   });
+});
+
+test("a caller's mistake is named, and is not worth another try", async () => {
+  const { url } = await rig();
+  const mistakes = await Promise.all(
+    [
+      (await takeSeat(url)).fire({ x: 1, y: 2 }),
+      takeSeat("localhost:8080"),
+      firstValueFrom(followRoom(url.replace("http", "ws"))),
+    ].map((call) => call.catch((error) => error)),
+  );
+  expect(mistakes.map(({ message }) => /{ row, col }|http:/.exec(message)?.[0])).toEqual([
+    "{ row, col }",
+    "http:",
+    "http:",
+  ]);
+  expect(mistakes.map(isTransient)).toEqual([false, false, false]);
 });
 
 describe("a held shot", () => {

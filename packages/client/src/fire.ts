@@ -14,7 +14,8 @@ const RESEND_MS = 1000;
  * Fires from the seat at `url`, and sends the shot again whenever its connection fails. That never fires twice: the
  * gateway refuses a cell that has been fired on, and its refusal carries the result.
  */
-export function fire(url: string, cell: Cell, signal?: AbortSignal): Promise<Outcome> {
+export async function fire(url: string, cell: Cell, signal?: AbortSignal): Promise<Outcome> {
+  if (cell?.row === undefined || cell.col === undefined) throw new TypeError("fire takes one cell, as { row, col }");
   return persist(
     url,
     async (attempt) => {

@@ -22,7 +22,8 @@ export class GatewayError extends Error {
 
 /** A path under a gateway's URL, which may itself have a path behind a proxy. */
 export function urlAt(base: string | URL, path: string, query: Record<string, string | number | undefined> = {}): URL {
-  const root = new URL(base);
+  const root = /^https?:\/\//i.test(`${base}`.trim()) && new URL(base);
+  if (!root) throw new TypeError(`a gateway's URL starts with http:// or https://, as in http://localhost:8080`);
   const url = new URL(root.pathname.replace(/\/?$/, "/") + path, root);
   for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, `${value}`);
   return url;
@@ -75,9 +76,8 @@ async function exchange(url: URL, { waitMs = 0, isHeld, ...init }: Asking): Prom
     signal.throwIfAborted();
     const cause =
       error instanceof Error && error.cause instanceof Error ? ` (${error.cause.message || "refused"})` : "";
-    throw new Error(`cannot reach the gateway at ${url.origin}${cause}. Check the URL, and that it is running.`, {
-      cause: error,
-    });
+    const advice = "Check that it is running, and that this is its HTTP port, which is usually 8080.";
+    throw new Error(`cannot reach the gateway at ${url.origin}${cause}. ${advice}`, { cause: error });
   } finally {
     silence.stop();
   }
@@ -113,9 +113,9 @@ export async function requestJson<Body>(url: URL, init?: Asking): Promise<Body> 
   return JSON.parse(await request(url, init));
 }
 
-/** Whether trying again may help: nothing answered, or the gateway is restarting. */
+/** Whether trying again may help: nothing answered, or the gateway is restarting. A `TypeError` is the caller's mistake. */
 export function isTransient(error: unknown): boolean {
-  return !(error instanceof GatewayError) || error.status >= 502;
+  return error instanceof GatewayError ? error.status >= 502 : !(error instanceof TypeError);
 }
 
 /**

@@ -47,7 +47,7 @@ export async function holdContest(
     .flatMap((contender) => batchesOf(contender, setup, options).map((batch) => ({ contender, batch })))
     .sort((a, b) => a.batch.first - b.batch.first);
   const runners = batches.slice(0, options.jobs).map(() => new BatchRunner(options));
-  const progress = showProgress(names.length * options.games, "games played");
+  const progress = showProgress(names.length * options.games, `games played (${options.games} for each strategy)`);
   let isOver = false;
 
   function record(contender: Contender, { first, shots, fault }: GamesPlayed): void {

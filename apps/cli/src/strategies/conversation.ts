@@ -11,6 +11,11 @@ const MOST_WAITING = 20_000;
 const KEPT_CHARACTERS = 2000;
 /** How long to wait for the last output after an exit. A child of the strategy could hold the pipes open for ever. */
 const DRAIN_MS = 200;
+/** A process has finished starting when it is asleep at this many looks in a row. */
+const ASLEEP_LOOKS = 5;
+const LOOK_MS = 10;
+/** Only Linux shows whether a process is asleep. Elsewhere its start is taken to last this long. */
+const GUESSED_START_MS = 500;
 
 /** Splits a line of standard output into an answer, if it has one, and the text that is only to be shown. */
 export type LineReader<Answer> = (line: string) => { readonly answer?: Answer; readonly shown: string };
@@ -67,6 +72,16 @@ export class Conversation<Answer> {
   get lastLine(): string | undefined {
     const line = plainLines(this.#printed + this.#unfinishedLine.slice(-KEPT_CHARACTERS)).at(-1);
     return line && excerpt(line.trim());
+  }
+
+  /** Waits until the process has ended, or has finished starting and waits for a question. */
+  async settle(longestMs: number): Promise<void> {
+    const until = performance.now() + (process.platform === "linux" ? longestMs : GUESSED_START_MS);
+    for (let looks = 0; looks < ASLEEP_LOOKS && !this.#hasEnded && performance.now() < until; ) {
+      await within(LOOK_MS, this.ended);
+      looks = this.#tree.isAsleep() ? looks + 1 : 0;
+    }
+    if (this.status !== null) await this.ended;
   }
 
   tell(question: object): void {

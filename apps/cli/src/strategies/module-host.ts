@@ -1,13 +1,16 @@
 // The process in which a user's strategy module runs. Its arguments are the module's path and a seed.
+import { spawnSync } from "node:child_process";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
 import { dealGame } from "@battleship/arena";
-import { type Board, makeBoard, messageOf, type Random, recordShot, seededRandom } from "@battleship/core";
+import { type Board, MARK, makeBoard, messageOf, type Random, recordShot, seededRandom } from "@battleship/core";
 import { cellIn, HEARTBEAT_MS, type ModuleQuestion, type ModuleReply, REPLY_MARK } from "./module-protocol.ts";
 import type { ArenaGame } from "./strategist.ts";
 
-type Choose = (board: Board, random: Random) => unknown;
+/** A module's marks are an ordinary array. On a `Uint8Array`, `map` would silently turn every result into a byte. */
+type PlainBoard = Omit<Board, "marks"> & { readonly marks: number[] };
+type Choose = (board: PlainBoard, random: Random) => unknown;
 
 const write = process.stdout.write.bind(process.stdout);
 
@@ -22,7 +25,14 @@ Math.random = () => seededMathRandom();
 
 function describeError(error: unknown): string {
   const place = error instanceof Error ? error.stack?.match(/^\s+(at (?!.*node:).*)/m)?.[1] : undefined;
-  return `${messageOf(error)}${place && !place.includes(import.meta.url) ? `, ${place}` : ""}`;
+  return `${messageOf(error).replaceAll("\n", " ")}${place && !place.includes(import.meta.url) ? `, ${place}` : ""}`;
+}
+
+/** The error from `import()` does not say where a module's syntax is wrong, but `node --check` does. */
+function lineOfSyntaxError(path: string): string {
+  const { stderr } = spawnSync(process.execPath, ["--check", path], { encoding: "utf8" });
+  const line = /^.*:(\d+)\r?\n/.exec(stderr)?.[1];
+  return line ? `, on line ${line}` : "";
 }
 
 async function load(path: string): Promise<Choose | string> {
@@ -31,11 +41,11 @@ async function load(path: string): Promise<Choose | string> {
     if (typeof choose === "function") return choose;
     return "must have a default export: a function (board, random) that gives { row, col }";
   } catch (error) {
-    return `cannot be loaded: ${describeError(error)}`;
+    return `cannot be loaded: ${describeError(error)}${error instanceof SyntaxError ? lineOfSyntaxError(path) : ""}`;
   }
 }
 
-async function ask(choose: Choose, board: Board, random: Random): Promise<ModuleReply> {
+async function ask(choose: Choose, board: PlainBoard, random: Random): Promise<ModuleReply> {
   try {
     const answer = await choose(board, random);
     const { row, col } = Object(answer);
@@ -50,19 +60,22 @@ interface Game {
   /** The true board, which the module never sees and so cannot spoil. */
   readonly record: Board;
   /** The module gets this same object and `random` throughout a game, since it may use them as keys for its own state. */
-  readonly copy: Board;
+  readonly copy: object;
   readonly random: Random;
 }
 
 function beginGame(record: Board, seed: number): Game {
   seededMathRandom = seededRandom(~seed);
-  return { record, copy: makeBoard(record.rules), random: seededRandom(seed) };
+  return { record, copy: {}, random: seededRandom(seed) };
 }
 
-function freshCopy({ record: { rules, marks, shots, hitsLeft }, copy }: Game): Board {
+function freshCopy({ record: { rules, marks, shots, hitsLeft }, copy }: Game): PlainBoard {
+  // This runs at every move, and a loop is many times quicker than `Array.from`.
+  const plainMarks: number[] = [];
+  for (let index = 0; index < marks.length; index++) plainMarks.push(marks[index] ?? MARK.open);
   return Object.assign(copy, {
     rules: { rows: rules.rows, cols: rules.cols, ships: [...rules.ships] },
-    marks: marks.slice(),
+    marks: plainMarks,
     shots: shots.map((shot) => ({ ...shot })),
     hitsLeft,
   });

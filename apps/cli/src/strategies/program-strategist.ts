@@ -1,5 +1,4 @@
 import type { Board, Cell } from "@battleship/core";
-import { within } from "@battleship/programs";
 import { Refused } from "../exit.ts";
 import { warn } from "../terminal/text.ts";
 import { Conversation, describeSilence, type Heard, type LineReader } from "./conversation.ts";
@@ -13,11 +12,10 @@ import {
   StrategyFault,
 } from "./strategist.ts";
 
-/** Before the first game we wait this long, so that a mistyped command is refused before it has lost a match. */
-const TRIAL_MS = 500;
 /** After we close its input, a program has this long to print an answer that was stuck in its buffer. */
 const RELEASE_MS = 1000;
-const ANSWER_FORM = 'An answer is a line such as {"row": 3, "col": 4}, flushed at once';
+const ANSWER_FORM =
+  'An answer is a line of JSON such as {"row": 3, "col": 4}, with those two keys in double quotes, flushed at once';
 
 /** An answer is a line that is a JSON object with a `row` or a `col`. Any other line is the author's debugging. */
 const readLine: LineReader<string> = (line) => {
@@ -54,7 +52,8 @@ export class ProgramStrategist implements Strategist {
   async newGame(seed: number): Promise<Chooser> {
     const game = ++this.#games;
     const { program } = this.#run?.program.isReady ? this.#run : this.#start(seed);
-    if (game === 1) await within(TRIAL_MS, program.ended);
+    // This way a mistyped command is refused before it has lost a match.
+    if (game === 1) await program.settle(this.#hosting.startMs);
     if (game === 1 && program.status) {
       const words = program.lastLine ? `: ${program.lastLine}` : "";
       throw new Refused(`exec:${this.#command} cannot be started, and ended with status ${program.status}${words}`);

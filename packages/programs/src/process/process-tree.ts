@@ -1,10 +1,12 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { allProcesses, procFile } from "./linux-processes.ts";
+import { allProcesses, isAsleep, procFile } from "./linux-processes.ts";
 
 /** A shell command and all the processes that it starts. */
 export interface ProcessTree {
   readonly child: ChildProcess;
+  /** Whether they are all waiting, as for input. Only Linux can tell, so elsewhere this is false. */
+  isAsleep(): boolean;
   /** Ends them all. This also happens when our own process exits. */
   kill(): void;
 }
@@ -33,6 +35,7 @@ export function startTree(command: string, cwd = process.cwd()): ProcessTree {
     : spawn("/bin/sh", ["-c", WATCHED, "sh", command], { cwd, env, detached: true, stdio: Array(4).fill("pipe") });
   const tree: ProcessTree = {
     child,
+    isAsleep: () => child.pid !== undefined && isAsleep(child.pid),
     kill() {
       if (!living.delete(tree)) return;
       killGroup(child);

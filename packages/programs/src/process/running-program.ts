@@ -2,7 +2,6 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import type { Readable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
-import { isAsleep } from "./linux-processes.ts";
 import { portsOf } from "./listeners.ts";
 import { type ProcessTree, startTree } from "./process-tree.ts";
 import { within } from "./within.ts";
@@ -61,7 +60,7 @@ export class RunningProgram {
 
   /** Whether it is blocked, so that more time would not help it. Only Linux can tell, and elsewhere this is false. */
   get isAsleep(): boolean {
-    return this.#child.pid !== undefined && isAsleep(this.#child.pid);
+    return this.#tree.isAsleep();
   }
 
   /** The ports on which it listens. If `wanted` is among them, others may be left out. */
