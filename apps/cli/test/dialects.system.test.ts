@@ -66,7 +66,7 @@ test("a client that loses a sinking hit is told of a plain one", async () => {
   const { client, told } = await learn({ client: "loses-sinks" });
   expect([bodyFor(client, { result: "sunk", ship: 4 }), told]).toEqual([
     "hit=1",
-    expect.stringMatching(/It loses a hit/),
+    expect.stringMatching(/does not record a shot that sinks a ship/),
   ]);
 });
 

@@ -50,8 +50,8 @@ export function parseOwnBoard(text: string): Result<OwnBoard, "bad-board"> {
   const cells = cellsOf(grid.value);
   const shots = cells.filter(isShotMark);
   if (!isPlayed && shots[0]) {
-    const cause = `${shots[0].mark} marks a shot, and the untouched fleet is not kept below the grid`;
-    return badBoard(`${cause}; start from a board that has not been played on`, shots[0].line);
+    const cause = `${shots[0].mark} marks a shot, so this board has been played on and may no longer show its fleet`;
+    return badBoard(`${cause}. \`battleship board\` prints a fresh one`, shots[0].line);
   }
 
   const fleet = findFleet(isPlayed ? cellsOf(kept) : cells);

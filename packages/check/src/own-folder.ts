@@ -28,7 +28,10 @@ export async function openOwnFolder(
   }
   const mend = `give ${kind.endsWith("server") ? "a running server's HOST:PORT" : "a PORT on which to await the client"}, or its command with --run`;
   if (!found.ok && found.code !== "no-programs") return refuse(found.code, `${found.message}; or ${mend}`);
-  if (!found.ok || !found.value[COMMAND_OF[kind]]) return refuse("no-programs", `this folder has no ${kind}; ${mend}`);
+  if (!found.ok || !found.value[COMMAND_OF[kind]]) {
+    const example = kind.startsWith("http") ? `, such as a ${COMMAND_OF[kind]}.py` : "";
+    return refuse("no-programs", `this folder has no ${kind}${example}. Go to your program's folder, or ${mend}`);
+  }
   const opened = await openProject(".", { ...found.value, ...board }, options.timeoutMs);
   return opened.ok ? accept({ ...opened.value, ...settings }) : opened;
 }

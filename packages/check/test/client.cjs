@@ -1,5 +1,5 @@
 // A client of either protocol that is right, except for one fault. Usage: client.cjs PROTOCOL FAULT PORT [X Y]
-const { writeFileSync } = require("node:fs");
+const { readFileSync, writeFileSync } = require("node:fs");
 const { connect } = require("node:net");
 
 const [protocol, fault, port, x, y] = process.argv.slice(2);
@@ -17,9 +17,11 @@ async function http() {
   if (fault === "reads-result" && !/sink=/.test(reply)) throw new Error("there is no sink field");
   const isHit = when("records-sink", /^hit=1$/, when("as-printed", /^hit=1($|\\&)/, /^hit=1/)).test(reply);
   if (!/^hit=/.test(reply) && fault !== "refusal") return;
+  if (fault === "needs-its-record") readFileSync("opponent_board.txt");
   console.log(isHit ? "Boom." : "Splash.");
   const file = when("other-file", "enemy.csv", "opponent_board.txt");
   if (fault !== "records-result") writeFileSync(file, record(isHit ? "X" : "O"));
+  if (fault === "crashes-last") throw new Error("res is not defined");
 }
 
 function record(mark) {

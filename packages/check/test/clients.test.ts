@@ -70,8 +70,14 @@ describe.concurrent.each(["http", "tcp"])("a %s client", (protocol) => {
 test.concurrent.each([
   ["other-file", "records-result"],
   ["as-printed", "records-sink"],
+  ["crashes-last", "reads-result"],
 ])("a client that differs harmlessly (%s) gets a note on %s", async (quirk, name) => {
   expect(await run("http", quirk)).toMatchObject({ outcome: "conforms", noted: [name] });
+});
+
+test.concurrent("a client that needs a file which its folder lacks is told so", async () => {
+  const { outcome, remarks } = await run("http", "needs-its-record");
+  expect([outcome, remarks]).toEqual(["conforms", [expect.stringContaining("crashes without opponent_board.txt")]]);
 });
 
 test.concurrent("a client that marks another cell than it fired at is shown its board", async () => {

@@ -27,6 +27,11 @@ test.each([
   expect(await run(fault)).toMatchObject({ failed, noted, notRun: [] });
 });
 
+test("a board file with a byte-order mark is pointed out, since the server is checked without it", async () => {
+  const folder = folderOf({ "own_board.txt": `\ufeff${"__________\n".repeat(10)}` });
+  expect((await run("none", { folder })).remarks).toContainEqual(expect.stringContaining("byte-order mark"));
+});
+
 test("an opponent's page must follow what the pair's own client marks", async () => {
   const client = `${commandFor("client.cjs")} http none {port} {x} {y}`;
   expect((await run("frozen-page", { client })).failed).toEqual(["opponent-page"]);

@@ -1,10 +1,11 @@
 import { check, DIALS_ELSEWHERE, KINDS, type Kind, PORT_TAKEN, type Report, type Verdict } from "@battleship/check";
 import { messageOf, type Refusal, refuse } from "@battleship/core";
-import { type Description, openProject, type Project } from "@battleship/programs";
-import { type Located, locate } from "./locate.ts";
+import { type Description, openProject, type Project, type Scratch } from "@battleship/programs";
+import { type Located, locate, programFolders } from "./locate.ts";
 import { isOverloaded, machineFaultIn, takenPort } from "./machine-faults.ts";
 import { withUtf8Names } from "./non-utf8-names.ts";
 import { ASSIGNMENTS, type Assignment, RACE_CASE, type Rubric } from "./rubric.ts";
+import { halvesAmong, joinHalves } from "./split-pair.ts";
 import type { Submission } from "./submissions.ts";
 
 export interface Settings {
@@ -32,6 +33,7 @@ export interface ProgramResult {
 
 const BUILD_MS = 120_000;
 const OVERLOADED = "this machine was overloaded";
+const JOINED = "its server and its client have a folder each, which were copied into one for checking";
 const IN_USE = "another program on this machine is using port";
 
 /**
@@ -70,7 +72,17 @@ export class Examination {
   async #open(isAlone: boolean): Promise<Project | undefined> {
     const { path } = this.submission;
     const renamed = withUtf8Names(path);
-    return this.#openAt(renamed?.folder ?? path.toString(), isAlone).finally(() => renamed?.close());
+    let joined: Scratch | undefined;
+    try {
+      const folder = renamed?.folder ?? path.toString();
+      const halves = halvesAmong(programFolders(folder, this.#settings.assignment));
+      joined = halves && joinHalves(halves);
+      const project = await this.#openAt(joined?.folder ?? folder, isAlone);
+      if (joined) this.doubts = [...this.doubts, JOINED];
+      return project;
+    } finally {
+      await Promise.all([renamed?.close(), joined?.close()]);
+    }
   }
 
   async #openAt(folder: string, isAlone: boolean): Promise<Project | undefined> {

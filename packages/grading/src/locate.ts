@@ -24,13 +24,15 @@ export interface Located {
 }
 
 const ARCHIVE = /\.(zip|tar|t?gz|7z|rar)$/i;
+/** Notepad adds `.txt` to a name without showing it. */
+const SAVED_AS_TEXT = /^(server|client)\.\w+\.txt$/i;
+/** Some tools unpack an archive from Windows with each path as one name, such as `lab5\server.py`. */
+const FLATTENED = /\\.*(server|client)/i;
 const ABOUT_BATTLESHIP = /board|hit=|ship/i;
 
 /** `flags` are the instructor's commands, which take precedence over the submission's battleship.json. */
 export function locate(submission: string, assignment: Assignment, flags: Description): Result<Located> {
-  const top = withoutWrappers(submission);
-  const isDescribed = existsSync(join(top, DESCRIPTION_FILE));
-  const [folder = top, ...rivals] = assignment === "10x10" && !isDescribed ? pairFolders(top) : [];
+  const [folder = submission, ...rivals] = programFolders(submission, assignment);
   const written = readDescription(folder, flags);
   if (!written.ok) return written;
   const description = { ...written.value };
@@ -47,16 +49,25 @@ export function locate(submission: string, assignment: Assignment, flags: Descri
       else lacks[`http-${side}`] = command.ok ? refuse("no-programs", `there is no ${side}.py`) : command;
     }
   }
-  const archive =
-    Object.keys(lacks).length > 0 &&
-    readdirSync(folder)
-      .sort()
-      .find((name) => ARCHIVE.test(name));
+  const names = readdirSync(folder).sort();
+  const isLacking = Object.keys(lacks).length > 0;
+  const archive = isLacking && names.find((name) => ARCHIVE.test(name));
+  const misnamed = isLacking && names.find((name) => SAVED_AS_TEXT.test(name));
   const doubts = [
     rivals.length > 0 && `${rivals.length + 1} folders hold programs, and ${basename(folder)} was graded`,
     archive && `${archive} was not unpacked`,
+    misnamed && `${misnamed} has the wrong file extension`,
+    names.some((name) => FLATTENED.test(name)) &&
+      "its file names have backslashes, so unpack its archive with another tool",
   ];
   return accept({ folder, description, lacks, doubts: doubts.flatMap((doubt) => doubt || []) });
+}
+
+/** The folders that may hold the submission's programs, with the one that is graded first. */
+export function programFolders(submission: string, assignment: Assignment): string[] {
+  const top = withoutWrappers(submission);
+  const found = assignment === "10x10" && !existsSync(join(top, DESCRIPTION_FILE)) ? pairFolders(top) : [];
+  return found.length > 0 ? found : [top];
 }
 
 /** Goes down through each folder that has one subfolder and no program of its own. */

@@ -27,6 +27,15 @@ test.skipIf(process.platform === "win32")(
   },
 );
 
+test("a server and a client in a folder each earn what they earn in one", async () => {
+  const source = readFileSync(new URL("../../check/test/client.cjs", import.meta.url), "utf8");
+  const client = `process.argv.splice(2, 1, "http", "none");\n${source}`;
+  const together = { "a/server.cjs": SERVER, "a/client.cjs": client };
+  const [whole, split] = await grade({ ...together, "b/server/server.cjs": SERVER, "b/client/client.cjs": client });
+  expect(whole.score).toBeGreaterThan(SERVER_POINTS);
+  expect([split.score, split.review]).toEqual([whole.score, [expect.stringContaining("a folder each")]]);
+});
+
 test("a port that another program holds leaves the points unjudged, and is flagged", async () => {
   const stranger = createServer();
   onTestFinished(() => void stranger.close());

@@ -43,11 +43,17 @@ test.each([
   [["v1/server.js", "v2/server.js"], "v1", ["2 folders hold programs, and v1 was graded"]],
   [["lab/battleship.json"], "lab", []],
   [["lab.zip"], "", ["lab.zip was not unpacked"]],
+  [["server.js", "client.js.txt"], "", ["client.js.txt has the wrong file extension"]],
 ])("the programs among %j are in '%s'", (names, place, doubts) => {
   const files = names.map((name) => [name.replace("!", ""), name.endsWith("!") ? "{}" : '{ board: "a" }']);
   const folder = folderOf(Object.fromEntries(files));
   const { value } = locate(folder, "10x10", {});
   expect([relative(folder, value.folder), value.doubts]).toEqual([place, doubts]);
+});
+
+test.skipIf(process.platform === "win32")("an archive that was unpacked with its backslashes is flagged", () => {
+  const { doubts } = locate(folderOf({ "lab5\\server.js": "", "lab5\\client.js": "" }), "10x10", {}).value;
+  expect(doubts).toEqual([expect.stringContaining("backslashes")]);
 });
 
 const rubricOf = (content) => readRubric(join(folderOf({ "rubric.json": content }), "rubric.json"), "10x10");

@@ -23,6 +23,7 @@ export { OTHER_WORDINGS } from "./dialect/usual-wordings.ts";
 export { wordingsOf } from "./dialect/wording-of.ts";
 export {
   drawLayout,
+  hasByteOrderMark,
   type Layout,
   layoutsOf,
   OWN_BOARD_FILE,

@@ -12,7 +12,6 @@ import {
   listSubmissions,
   makeSheet,
   readRubric,
-  type Submission,
   submissionAt,
 } from "@battleship/grading";
 import { checkDescription, type Description } from "@battleship/programs";
@@ -52,7 +51,9 @@ export async function runGrade(folder: string, flags: GradeFlags): Promise<void>
   const rubric =
     flags.rubric === undefined ? defaultRubric(assignment) : orRefuse(readRubric(flags.rubric, assignment));
   const paths = pathsOf(flags);
-  const submissions = paths.results ? [orRefuse(submissionAt(folder))] : classIn(folder, paths);
+  const { submissions, strays } = paths.results
+    ? { submissions: [orRefuse(submissionAt(folder))], strays: [] }
+    : orRefuse(listSubmissions(folder, paths.reports));
   prepareOutputs(paths);
 
   const progress = showProgress(submissions.length, "submissions graded");
@@ -75,6 +76,7 @@ export async function runGrade(folder: string, flags: GradeFlags): Promise<void>
   else if (paths.csv || paths.results) sayScores(grades, assignment === "cse132");
   else sayLines(sheet.trimEnd());
   for (const grade of grades) writeGrade(grade, paths);
+  if (strays.length > 0) warn(`not graded, since each submission must be a folder: ${strays.join(", ")}`);
   const flagged = grades.filter(({ review }) => review.length > 0).length;
   warn(`${grades.length} graded, ${flagged} to review. Wrote ${Object.values(paths).filter(Boolean).join(" and ")}.`);
 }
@@ -87,12 +89,6 @@ function pathsOf({ csv, reports, gradescope }: GradeFlags): Paths {
     results,
     reports: reports ?? (results ? undefined : join(dirname(sheet ?? "."), "grade-reports")),
   };
-}
-
-function classIn(folder: string, { reports }: Paths): readonly Submission[] {
-  const { submissions, strays } = orRefuse(listSubmissions(folder, reports));
-  if (strays.length > 0) warn(`not graded, since each submission must be a folder: ${strays.join(", ")}`);
-  return submissions;
 }
 
 /** Checks every path now, so that a mistake shows before the whole class has been run. */

@@ -42,6 +42,11 @@ export async function checkHttpClient(findings: ClientFindings, options: CheckOp
   // After an obstacle the record is not judged, since the client might have kept one if its port had been free.
   findings.obstacle = study.obstacle;
   if (!study.obstacle) await judgeRecords(findings, study.best, !options.withoutAdvice);
+  for (const name of study.missing) {
+    findings.remarks.push(
+      `Your client crashes without ${name}, so the checker gave it an empty board of that name. Unless your server creates that file, add it to your folder.`,
+    );
+  }
   if (findings.hasFailed("reads-result") && !options.withoutAdvice) await advise(findings, study.best);
 }
 
@@ -83,7 +88,10 @@ function judgeReading(findings: ClientFindings, { protocol, best }: Study): void
   const problem = evidence
     ? "it only repeats these replies, and acts on other words"
     : "nothing shows that it tells these apart";
-  findings.judge("reads-result", !isRead && against(problem, [PROTOCOL_REPLIES.miss, PROTOCOL_REPLIES.hit], miss, hit));
+  const sent = [PROTOCOL_REPLIES.miss, PROTOCOL_REPLIES.hit];
+  if (isRead && (miss.didCrash || hit.didCrash))
+    findings.note("reads-result", against("it told them apart", sent, miss, hit));
+  else findings.judge("reads-result", !isRead && against(problem, sent, miss, hit));
 }
 
 /**
@@ -153,5 +161,5 @@ async function advise(findings: ClientFindings, best: Attempt): Promise<void> {
 
 function adviceFor(wording: Wording): string {
   const flags = Object.entries(wording).map(([part, text]) => ` --reply-${part} ${quote(text)}`);
-  return `It can play all the same, at the port that this prints: battleship join${flags.join("")}`;
+  return `It can still play a match. Run this, and fire at the port that it prints: battleship join${flags.join("")}`;
 }

@@ -48,6 +48,8 @@ export interface Study {
   readonly protocol: Attempt;
   /** The attempt that showed the most, with any replies. */
   readonly best: Attempt;
+  /** The board files that the client crashed for want of, and that later attempts gave it. */
+  readonly missing: readonly string[];
   readonly obstacle?: Obstacle;
 }
 
@@ -83,6 +85,8 @@ export async function studyClient(project: Project, needsAdvice: boolean): Promi
   const [layout] = layoutsOf(project.folder, project.board);
   const alone: ClientTrial = { project, layout, habits: { isUnknown: true }, hasServer: false };
   await attempt(alone, PROTOCOL_REPLIES);
+  const first = protocol().traces.hit;
+  const missing = layout.absent.filter((name) => first.didCrash && first.run.program.output.stderr.includes(name));
   const beside = isDone() ? undefined : await besideItsServer(alone);
   const furnished = { ...(beside ?? alone), layout: withRecord((beside ?? alone).layout) ?? (beside ?? alone).layout };
   if (beside || furnished.layout !== layout) await attempt(furnished, PROTOCOL_REPLIES);
@@ -94,7 +98,7 @@ export async function studyClient(project: Project, needsAdvice: boolean): Promi
     );
 
   // A client that fires alone is tried alone first, which takes half as many processes.
-  const firesAlone = attempts[0]?.traces.hit.run.didFire ?? false;
+  const firesAlone = first.run.didFire;
   const plainest = { ...furnished, hasServer: furnished.hasServer && !firesAlone };
   const own = beside && !isDone() ? await ownReplies(protocol(), beside) : undefined;
   if (beside && own && !isProtocol(own)) {
@@ -103,7 +107,12 @@ export async function studyClient(project: Project, needsAdvice: boolean): Promi
   }
   const onItsPort = beside && !isDone() ? await onNamedPort(beside) : undefined;
   if (onItsPort?.ok === false)
-    return { protocol: protocol(), best: strongest(attempts), obstacle: { code: "busy", message: onItsPort.message } };
+    return {
+      protocol: protocol(),
+      best: strongest(attempts),
+      missing,
+      obstacle: { code: "busy", message: onItsPort.message },
+    };
   if (onItsPort) await attempt(onItsPort.value, own ?? PROTOCOL_REPLIES);
 
   // If we know its own server's replies, it is enough that the client echoes them. If not, we try the usual wordings
@@ -117,7 +126,7 @@ export async function studyClient(project: Project, needsAdvice: boolean): Promi
     if (!isScreened || (await traceReply(known(plainest), replies.hit)).files.length > 0)
       await attempt(plainest, replies, wording);
   }
-  return { protocol: protocol(), best: strongest(attempts) };
+  return { protocol: protocol(), best: strongest(attempts), missing };
 }
 
 function isProtocol(replies: Replies): boolean {

@@ -2,7 +2,14 @@
 import { join } from "node:path";
 import { drawFleet } from "@battleship/boards";
 import type { Cell } from "@battleship/core";
-import { allListeners, drawLayout, OWN_BOARD_FILE, smallTextIn, sourceOf } from "@battleship/programs";
+import {
+  allListeners,
+  drawLayout,
+  hasByteOrderMark,
+  OWN_BOARD_FILE,
+  smallTextIn,
+  sourceOf,
+} from "@battleship/programs";
 import { isLoopback } from "@battleship/sockets";
 import type { CheckOptions } from "../options.ts";
 import { isMarkedElsewhere } from "./grids.ts";
@@ -46,6 +53,11 @@ export function judgeBoard(findings: ServerFindings, target: TestedServer, { lay
   if (success !== "told") {
     findings.skip("board", "it needs a hit to be told from a miss");
     return;
+  }
+  if (layout && target.project && hasByteOrderMark(join(target.project.folder, layout.board))) {
+    findings.remarks.push(
+      `${layout.board} starts with a byte-order mark, which some Windows editors add and most servers misread as cells. Your server was checked without it. Save the file as UTF-8 with no BOM.`,
+    );
   }
   const plain = drawFleet(target.dealt);
   const text = (layout && drawLayout(layout, target.dealt)[0]?.[1]) ?? plain;

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { parseOwnBoard } from "@battleship/boards";
 import { MAX_BOARD_BYTES, OPPONENT_BOARD_FILE } from "@battleship/boards/files";
 import { CLASSIC, type Fleet } from "@battleship/core";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { drawInForm, type Form, formOf, PLAIN, PLAIN_UNENDED } from "./board-form.ts";
 import { sourcesIn } from "./source.ts";
 
@@ -85,6 +85,10 @@ export function fleetIn(path: string): Fleet | undefined {
   // A program that writes over a longer file leaves that file's tail behind its own ten rows.
   const readings = [text, text.split("\n", CLASSIC.rows).join("\n")].map(parseOwnBoard);
   return readings.find((reading) => reading.ok)?.value.fleet;
+}
+
+export function hasByteOrderMark(path: string): boolean {
+  return smallTextIn(path) !== undefined && getBOMEncoding(readFileSync(path)) !== null;
 }
 
 function formIn(path: string): Form | undefined {

@@ -50,7 +50,7 @@ export function findPrograms(folder: string, flags: Description): Result<Descrip
   if (found.server || found.client || found.tcpServer || found.tcpClient) return accept(found);
   return refuse(
     "no-programs",
-    `${folder} has no server.py or client.py. Give your commands with --server and --client, or in a ${DESCRIPTION_FILE}`,
+    `${folder} has no server.py or client.py. Give your commands with --server and --client (for CSE 132, --tcp-client or --tcp-server), or in a ${DESCRIPTION_FILE}`,
   );
 }
 

@@ -118,8 +118,10 @@ function describeClient(
     evidence &&
       sinks === "as-hit" &&
       replies.sinks.some((sink) => sink && sink !== replies.hit) &&
-      "It shows a sink as a plain hit.",
-    evidence && sinks === "lost" && "It loses a hit that sinks a ship, so it is told of each sink as a plain hit.",
+      "It does not show when a ship has sunk, which does not affect the match.",
+    evidence &&
+      sinks === "lost" &&
+      "It has a bug: it does not record a shot that sinks a ship as a hit. So for this match, such shots are answered as plain hits.",
     neverExits && "It does not exit after a shot, so it is stopped each time.",
   ];
   return lines.filter(Boolean).join("\n");
