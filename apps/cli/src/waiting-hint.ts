@@ -8,9 +8,10 @@ export class WaitingHint {
   readonly #advice: string;
   #hasHinted = false;
 
-  constructor({ entry }: Pick<Venue, "entry">) {
+  constructor({ entry, room }: Pick<Venue, "entry" | "room">) {
+    const where = room ? ` in the room "${room}", where capitals count` : "";
     this.#advice =
-      entry === undefined ? "; on a gateway, --vs density brings one at once" : " whom you still owe a match";
+      entry === undefined ? `${where}; on a gateway, --vs density brings one at once` : " whom you still owe a match";
   }
 
   /** Plays one match. `play` must pass its news to `onNews`, which shows when the wait is over. */

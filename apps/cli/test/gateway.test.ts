@@ -55,6 +55,7 @@ test.each([
   [["--seat-ports", "9-1"], /--seat-ports.*6001-6200/],
   [["--trust-proxy", "everyone"], /--trust-proxy takes addresses/],
   [["--rooms", "absent.json"], /absent.json.*looks like/],
+  [["--password", "abc\r"], /control character.*Windows/],
   [["--log-level", "loud"], /--log-level.*debug/],
 ])("%j gets one line and exit status 1", async (flags, cause) => {
   const { code, stderr } = await battleship(["gateway", ...FREE_PORTS, "--data", scratch(), ...flags]).done;
@@ -128,7 +129,7 @@ test.skipIf(IS_WINDOWS)("when the disk fills it says so and exits, having answer
   while (await seats[answered % 2].fire(WATER[answered >> 1]).catch(() => false)) answered++;
   expect(await gateway.done).toMatchObject({
     code: 2,
-    stderr: expect.stringMatching(/could not be written.*start again to recover/),
+    stderr: expect.stringMatching(/could not be written.*start the gateway again/),
   });
   expect(answered).toBeGreaterThan(0);
   expect(await (await gatewayProcess({ data })).events(seats[1].match)).toHaveLength(1 + answered);

@@ -78,6 +78,15 @@ test("the page follows a tournament from who is missing to its podium, through a
   await shows(page, "No such tournament");
 });
 
+test("a projector on the gateway's own machine shows the address that the class must use", async () => {
+  const gateway = await gatewayProcess({
+    flags: ["--admin-token", "admin", "--public-url", "http://games.example.org"],
+  });
+  const { id } = await openAdmin(gateway.url, "admin").createTournament({ name: "lab5", entrants: [{ name: "ada" }] });
+  const page = await open(`${gateway.url}/#/tournament/${id}`, PROJECTOR);
+  await shows(page, "battleship run --gateway http://games.example.org/ --entry YOUR-CODE");
+});
+
 test("a cell of the cross table opens that pair's replays, and a replay leads back", async () => {
   const { page: url, instructor, meet } = await tournamentOf(["ada", "bob", "cy"]);
   await instructor.start();

@@ -73,8 +73,8 @@ test("an instructor's slips are named with their mend, and cost nothing", async 
     inProcess(["tournament", "list", "--gateway", gateway.url, "--admin-token", "wrong"]).done,
   ]);
   const causes = [
-    /recode --all/,
-    /not UTF-8/,
+    /recode lab5 --all/,
+    /not UTF-8.*"CSV UTF-8"/,
     /lines 1 and 2/,
     /the newest are lab5\n/,
     /too many arguments/,
@@ -89,6 +89,15 @@ test("an instructor's slips are named with their mend, and cost nothing", async 
   expect([again.Mail, first.Mail, again.code === first.code]).toEqual(["a@example.org", "a@example.org", false]);
   await tournament("withdraw", "lab5", "bob");
   expect((await tournament("status", "lab5")).stdout).toMatch(/Bob .* withdrawn\n.* Cy .* missing\n/);
+  const [absent] = rowsOf(await tournament("export", "lab5"));
+  expect(absent).toMatchObject({ name: "Ada", rating: "", rating_low: "", remark: "played no match" });
+});
+
+test("the page's address is one that the class can use", async () => {
+  const publicUrl = new URL("http://games.example.org/");
+  const { tournament } = instructorAt(await rig({ adminToken: undefined, publicUrl }));
+  const { stderr } = await tournament("create", "lab5", "--bots", "hunt,random");
+  expect(stderr).toContain("its page: http://games.example.org/#/tournament/");
 });
 
 test("the operator looks, acts and drains from the command line", async () => {

@@ -12,6 +12,7 @@ import type { Sharing } from "./cluster/sharing.ts";
 import { Drain } from "./drain.ts";
 import { playHouseBots } from "./house-bots.ts";
 import { listeningAddress, makeNetwork } from "./network.ts";
+import { outsideUrlOf } from "./outside-url.ts";
 import { Rooms } from "./rooms.ts";
 import type { Settings } from "./settings.ts";
 import { Shutdown } from "./shutdown.ts";
@@ -19,9 +20,6 @@ import type { GatewayStorage } from "./storage.ts";
 import { makeWeb } from "./web.ts";
 
 export interface Gateway {
-  /** The addresses that it listens on. */
-  readonly host: string;
-  readonly httpHost: string;
   readonly tcpPort: number;
   readonly httpPort: number;
   /** The rooms that have a TCP port of their own. */
@@ -87,12 +85,13 @@ export async function serve(settings: Settings, storage: GatewayStorage, log: Lo
     const publicTcp = makeTcp(PUBLIC_ROOM);
     const tcpPort = await listen(publicTcp, settings.tcpPort, host, "Choose another with --tcp-port.");
 
-    const rooms = new Rooms(control, host, makeTcp, isShared);
+    const rooms = new Rooms(control, context, makeTcp);
     const drain = new Drain(control, () => control.matchesAtRisk() + (sharing?.passing() ?? 0));
     shutdown.onClose(() => drain.stop());
     const controls = { control, rooms, adminToken, drain };
-    const { server, feed } = makeWeb({ context, seats, controls, journal, sharing, registry, pageFolder, tcpPort });
-    const httpPort = await listen(server, settings.httpPort, httpHost, "Choose another with --http-port.");
+    const ways = { tcpPort, outsideUrl: () => outsideUrlOf({ host: httpHost, port: httpPort }, settings.publicUrl) };
+    const { server, feed } = makeWeb({ context, seats, controls, journal, sharing, registry, pageFolder, ways });
+    const httpPort: number = await listen(server, settings.httpPort, httpHost, "Choose another with --http-port.");
     await rooms.openPorts();
     if (sharing) await unlessFailing(sharing.begin(server, (room) => rooms.serverOf(room) ?? publicTcp));
 
@@ -102,7 +101,7 @@ export async function serve(settings: Settings, storage: GatewayStorage, log: Lo
         sharing?.stopPassing();
       });
     const ports = { tcpPort, httpPort, roomPorts: rooms.ports };
-    return { host, httpHost, ...ports, hasWalkUp, control, journal, failure, drained: drain.done, stop };
+    return { ...ports, hasWalkUp, control, journal, failure, drained: drain.done, stop };
   } catch (error) {
     await shutdown.abandonStart();
     throw error;

@@ -1,5 +1,6 @@
 import type { Server } from "node:net";
 import { accept, messageOf, type Refusal, type Result, refuse } from "@battleship/core";
+import type { HttpContext } from "@battleship/http";
 import type { HubControl, RoomRecord } from "@battleship/hub";
 import { listen } from "@battleship/sockets";
 import pLimit from "p-limit";
@@ -15,12 +16,14 @@ export class Rooms {
   readonly #host: string;
   readonly #makeServer: (room: string) => Server;
   readonly #isShared: boolean;
+  readonly #isOwnPort: (port: number) => boolean;
   readonly #listeners = new Map<string, { readonly server: Server; readonly port: number }>();
   /** Changes run one at a time, because a second change must not begin while the first is still opening its port. */
   readonly #oneAtATime = pLimit(1);
 
-  constructor(control: HubControl, host: string, makeServer: (room: string) => Server, isShared: boolean) {
+  constructor(control: HubControl, { host, isShared, network }: HttpContext, makeServer: (room: string) => Server) {
     this.#isShared = isShared;
+    this.#isOwnPort = (port) => network.connections.isOwnPort(port);
     this.#control = control;
     this.#host = host;
     this.#makeServer = makeServer;
@@ -100,6 +103,8 @@ export class Rooms {
     if (wanted === undefined) {
       this.#listeners.delete(room);
     } else {
+      if (this.#isOwnPort(wanted))
+        throw new Error(`the gateway already uses port ${wanted} for something else. ${mend}`);
       const server = this.#makeServer(room);
       const port = await listen(server, wanted, this.#host, mend).catch((error) => {
         server.close();

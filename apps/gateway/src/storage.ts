@@ -21,7 +21,8 @@ export interface GatewayStorage {
 export function openDataFolder({ data, adminToken }: Settings): GatewayStorage {
   const { journal, close } = openStore(data);
   try {
-    const mend = "Nothing unsaved was answered. Free some space or mend the disk, then start again to recover.";
+    const mend =
+      "Nothing unsaved was answered. If its disk is full or failing, mend that. Then start the gateway again.";
     return {
       journal,
       adminToken: keepTokenInFile(data, adminToken),

@@ -13,7 +13,7 @@ import {
   securityHeaders,
   shotShortcut,
 } from "@battleship/http";
-import { errorAnswer, jsonAnswer, TOO_MANY_CONNECTIONS } from "@battleship/http/wire";
+import { errorAnswer, jsonAnswer, NO_DATABASE, TOO_MANY_CONNECTIONS } from "@battleship/http/wire";
 import type { Journal } from "@battleship/hub";
 import compression from "compression";
 import cors from "cors";
@@ -22,7 +22,7 @@ import type { Registry } from "prom-client";
 import { addAdminRoutes, type Controls } from "./api/admin.ts";
 import { addMatchRoutes } from "./api/matches.ts";
 import { describeApi } from "./api/openapi.ts";
-import { addRoomRoute } from "./api/room.ts";
+import { addRoomRoute, type WaysIn } from "./api/room.ts";
 import { addTournamentRoutes } from "./api/tournaments.ts";
 import type { Sharing } from "./cluster/sharing.ts";
 
@@ -30,7 +30,6 @@ const HINT = "For a client that cannot be changed, `battleship join` opens a por
 const IDLE_MARGIN_MS = 60_000;
 const MOST_IDLE_MS = 86_400_000;
 const STUCK = refuse("journal-stuck", "the journal is not taking commits; another program may have it locked");
-const NO_DATABASE = refuse("no-database", "this gateway cannot reach the database just now");
 const DRAINING = refuse("stopping", "the gateway is draining, and will exit when that cuts no match short");
 /** What pages of other sites may read, if `--allow-origin` names them. */
 const WATCHING = /^\/api\/(matches(\/[^/]+(\/events)?)?|room|tournaments\/[^/]+(\/(cross-table|results))?)\/?$/;
@@ -43,11 +42,11 @@ export interface WebOptions {
   readonly controls: Controls;
   readonly journal: Journal;
   readonly sharing: Sharing | undefined;
-  readonly tcpPort: number;
+  readonly ways: WaysIn;
 }
 
 /** All that the HTTP port serves: seats, the API, metrics, the page and the feed. */
-export function makeWeb({ context, seats, registry, pageFolder, controls, journal, sharing, tcpPort }: WebOptions): {
+export function makeWeb({ context, seats, registry, pageFolder, controls, journal, sharing, ways }: WebOptions): {
   server: Server;
   feed: Feed;
 } {
@@ -67,7 +66,7 @@ export function makeWeb({ context, seats, registry, pageFolder, controls, journa
     reply(response, trouble ? errorAnswer(trouble) : jsonAnswer(200, { status: "ok" }));
   });
   addMatchRoutes(app, context);
-  addRoomRoute(app, context, rooms, tcpPort);
+  addRoomRoute(app, context, rooms, ways);
   addTournamentRoutes(app, context);
   addAdminRoutes(app, context, controls);
   app.use(inTurn);

@@ -185,7 +185,7 @@ test("a room that cannot be set changes nothing, and a taken port does not keep 
   const g = await operated({ rooms: [{ name: "filed", rules: { rows: 9, cols: 9, ships: [2] } }] });
   const { tcpPort } = await g.admin.setRoom({ name: "lab", tcpPort: 0 });
   await expect(g.admin.setRoom({ name: "lab", rows: 11, tcpPort: g.httpPort })).rejects.toThrow(
-    /another program is using that port/,
+    /the gateway already uses port/,
   );
   await expect(g.admin.setRoom({ name: "lab", rows: 2, cols: 2 })).rejects.toThrow(/fit its ships/);
   await expect(g.admin.setRoom({ name: "filed" })).rejects.toMatchObject({ status: 409 });
@@ -240,4 +240,18 @@ test.runIf(process.platform === "linux")("the HTTP port can listen on another ad
   await g.http.get("/healthz").expect(200);
   await expect(raw(g.httpPort, "", { host: "127.0.0.2" })).rejects.toThrow(/ECONNREFUSED/);
   await expect(raw(g.tcpPort, "")).rejects.toThrow(/ECONNREFUSED/);
+});
+
+test("a page on the gateway's own machine is told the address that others must use, and no other visitor is", async () => {
+  const [local, open] = [await rig(), await rig({ host: "0.0.0.0" })];
+  const outsideUrl = new URL((await getRoom(open.url)).outsideUrl);
+  expect([outsideUrl.port, outsideUrl.hostname]).toEqual([`${open.httpPort}`, expect.not.stringMatching(/^(127|0)\./)]);
+  const forwarded = await open.http.get("/api/room").set("X-Forwarded-For", "192.0.2.1");
+  expect([(await getRoom(local.url)).outsideUrl, forwarded.body.outsideUrl]).toEqual([undefined, undefined]);
+});
+
+test("a balancer's PROXY header that is not trusted is named, with the flag for it", async () => {
+  const { httpPort } = await rig();
+  const header = "PROXY TCP4 192.0.2.7 192.0.2.1 5555 80\r\n";
+  expect(await raw(httpPort, `${header}GET /healthz HTTP/1.0\r\n\r\n`)).toMatch(/^HTTP\/1.1 400.*--trust-proxy/s);
 });

@@ -278,6 +278,7 @@ test("while the database is away nothing is answered and no clock runs out, and 
   await until(async () => (await owner.http.get("/healthz")).status === 503);
   // The outage has to outlast a turn.
   const turnEnds = Date.now() + 3500;
+  await expect(openAdmin(owner.url, "admin").status()).rejects.toMatchObject({ code: "no-database" });
   await until(() => Date.now() > turnEnds);
   expect(isAnswered).toBe(false);
   await postgres.start();

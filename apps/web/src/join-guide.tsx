@@ -2,8 +2,8 @@ import type { RoomInfo } from "@battleship/client";
 import { counted, isClassic, type Rules } from "@battleship/core";
 import type { VNode } from "preact";
 import { Badge } from "./names.tsx";
-import { GATEWAY } from "./route.ts";
 import { shellWord } from "./shell-word.ts";
+import { addressToShare } from "./use-room-info.ts";
 
 export function onlyTcp({ rows, cols, ships }: Rules): string {
   return `This room plays ${rows}×${cols} with ${counted(ships.length, "ship")}, so only TCP players can enter.`;
@@ -20,6 +20,7 @@ export function GettingTheCommand(): VNode {
 
 export function JoinGuide({ room, info }: { readonly room: string | undefined; readonly info: RoomInfo }): VNode {
   const { rules, tcpPort, isOwnPort } = info;
+  const gateway = addressToShare(info);
   const option = isOwnPort ? "" : `?${new URLSearchParams({ room: room ?? "" })}`;
   const roomFlag = room ? ` --room ${shellWord(room)}` : "";
   return (
@@ -31,10 +32,10 @@ export function JoinGuide({ room, info }: { readonly room: string | undefined; r
             <Badge protocol="tcp" /> CSE 132 clients
           </h3>
           <p>
-            Connect to <code>{GATEWAY.hostname}</code>, port <code>{tcpPort}</code>. The password is{" "}
+            Connect to <code>{gateway.hostname}</code>, port <code>{tcpPort}</code>. The password is{" "}
             <code>xyzzy{option}</code>, unless the operator has set another.
           </p>
-          <pre>{`battleship bot --tcp ${shellWord(`${GATEWAY.hostname}:${tcpPort}`)}${isOwnPort ? "" : roomFlag}`}</pre>
+          <pre>{`battleship bot --tcp ${shellWord(`${gateway.hostname}:${tcpPort}`)}${isOwnPort ? "" : roomFlag}`}</pre>
         </article>
         <article class="card stack">
           <h3>
@@ -46,7 +47,7 @@ export function JoinGuide({ room, info }: { readonly room: string | undefined; r
                 In the folder with your server and client, this starts both and plays. To start them yourself, say{" "}
                 <code>join</code> in place of <code>run</code>, and fire at the port that it prints.
               </p>
-              <pre>{`battleship run --gateway ${shellWord(GATEWAY.href)}${roomFlag}`}</pre>
+              <pre>{`battleship run --gateway ${shellWord(gateway.href)}${roomFlag}`}</pre>
             </>
           ) : (
             <p>{onlyTcp(rules)}</p>

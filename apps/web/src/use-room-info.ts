@@ -8,3 +8,8 @@ const POLL_MS = 10_000;
 export function useRoomInfo(room?: string): RoomInfo | undefined {
   return usePolled(() => getRoom(GATEWAY, room), POLL_MS, room).value;
 }
+
+/** The gateway's address as others should type it. */
+export function addressToShare(info: RoomInfo | undefined): URL {
+  return new URL(info?.outsideUrl ?? GATEWAY);
+}

@@ -28,6 +28,8 @@ export interface RoomInfo {
   readonly tcpPort: number;
   /** False if a TCP client must name the room in its password. */
   readonly isOwnPort: boolean;
+  /** Where other machines reach the gateway, if they can. It is told only to the gateway's own machine. */
+  readonly outsideUrl?: string;
   readonly strategies: string[];
 }
 

@@ -22,6 +22,11 @@ export function isLoopback(address: string): boolean {
   return address === "::1" || /^127\.\d+\.\d+\.\d+$/.test(address);
 }
 
+/** Whether a listener on this address takes connections on every interface. */
+export function isEverywhere(address: string): boolean {
+  return address === "0.0.0.0" || address === "::";
+}
+
 /** All loopback addresses are one machine. */
 export function isSameMachine(a: string, b: string): boolean {
   return a === b || (isLoopback(a) && isLoopback(b));

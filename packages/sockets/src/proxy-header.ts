@@ -17,6 +17,10 @@ export function parseProxyHeader(bytes: Buffer): Peeked<string | null> | undefin
   return mayStartWith(BINARY_START) ? parseBinary(bytes) : { value: null, used: 0 };
 }
 
+export function startsWithProxyHeader(bytes: Buffer): boolean {
+  return Boolean(parseProxyHeader(bytes)?.used);
+}
+
 function parseText(bytes: Buffer): Peeked<string | null> | undefined {
   const end = bytes.subarray(0, MOST_TEXT_BYTES).indexOf("\r\n");
   if (end < 0) return bytes.length < MOST_TEXT_BYTES ? undefined : { value: null, used: 0 };

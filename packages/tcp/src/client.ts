@@ -67,7 +67,7 @@ export async function connectTcp(
     socket.destroy();
     return refuse(
       welcome ? "refused" : "closed",
-      "the server turned the hello down. Check the password, the name and any options.",
+      "the server turned the hello down. Check the password, the name and any options. If it is a gateway, its log has the cause.",
     );
   }
   const send = (bytes: Buffer): void => void (socket.writable && socket.write(bytes));

@@ -19,7 +19,8 @@ export async function status(options: AdminOptions): Promise<void> {
   if (options.json) return say(JSON.stringify(now));
   const { draining, atRisk, rooms, tournaments, matches, gateways = [] } = now;
   const live = counted(matches.length, "live match", "live matches");
-  say(`${draining ? "Draining. " : ""}${live}, of which a restart now would cut ${atRisk} short.`);
+  const risk = atRisk > 0 ? `A restart now would abort ${atRisk} of them.` : "A restart now would abort no match.";
+  say(`${draining ? "Draining. " : ""}${live}. ${risk}`);
   const tables: [length: number, print: () => void][] = [
     [gateways.length, () => sayGateways(gateways)],
     [rooms.length, () => sayRooms(rooms)],
@@ -121,7 +122,9 @@ export async function drain(options: AdminOptions): Promise<void> {
   let told = 0;
   for (let atRisk = await admin.drain(); ; ) {
     if (atRisk > 0 && atRisk !== told)
-      warn(`waiting for ${counted(atRisk, "match", "matches")} that a restart would cut short`);
+      warn(
+        `waiting for ${counted(atRisk, "match", "matches")} that a restart would abort. The drain goes on if you stop this command.`,
+      );
     told = atRisk;
     await sleep(DRAIN_POLL_MS);
     const now = await admin.status().catch((error) => {
@@ -137,7 +140,8 @@ export async function drain(options: AdminOptions): Promise<void> {
 
 /** A network that is down, or a gateway that is slow, says nothing of whether it still runs. */
 function showsItIsGone(error: unknown): boolean {
-  if (error instanceof GatewayError) return error.status === 502 || error.status === 503;
+  if (error instanceof GatewayError)
+    return error.code !== "no-database" && (error.status === 502 || error.status === 503);
   return (
     error instanceof Error && (("code" in error && HUNG_UP.includes(`${error.code}`)) || showsItIsGone(error.cause))
   );

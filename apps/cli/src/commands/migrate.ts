@@ -15,5 +15,5 @@ export async function runMigrate({
   say(
     `Copied ${counted(matches, "match", "matches")}, ${counted(rooms, "room")} and ${counted(tournaments, "tournament")}.`,
   );
-  say(`${data} is as it was. Start the gateways with --database.`);
+  say(`${data} is as it was. Start the gateways with --database, and with --rooms if you have a rooms file.`);
 }

@@ -1,6 +1,7 @@
 import {
   GatewayError,
   getResults,
+  getRoom,
   getTournament,
   type ResultPage,
   type TournamentAdmin,
@@ -15,7 +16,7 @@ import { Refused } from "../exit.ts";
 import { sayColumns } from "../terminal/columns.ts";
 import { say, warn } from "../terminal/text.ts";
 import { sayTournaments } from "../tournament/list.ts";
-import { codeSheet, gradeSheet, matchSheet, noteOn } from "../tournament/sheets.ts";
+import { codeSheet, gradeSheet, matchSheet, noteOn, ratingOf } from "../tournament/sheets.ts";
 
 interface RosterOptions extends AdminOptions {
   readonly roster?: string;
@@ -31,7 +32,10 @@ interface PlanOptions extends RosterOptions {
 
 const print = (text: string): void => void process.stdout.write(text);
 const matches = (count: number): string => counted(count, "match", "matches");
-const pageOf = ({ gateway }: AdminOptions, id: string): string => `${gateway.href}#/tournament/${id}`;
+
+async function pageOf({ gateway }: AdminOptions, id: string): Promise<string> {
+  return `${(await getRoom(gateway)).outsideUrl ?? gateway.href}#/tournament/${id}`;
+}
 
 function readRoster({ roster: path, nameColumn }: RosterOptions): RosterLine[] {
   if (path === undefined) return [];
@@ -42,8 +46,9 @@ function readRoster({ roster: path, nameColumn }: RosterOptions): RosterLine[] {
       warn(`${path}: line ${line}, "${text}", is not taken for an entrant`);
     return roster.value.entrants;
   }
-  const isWorkbook = /\.(xlsx?|ods|numbers)$/i.test(path);
-  throw new Refused(`${path}: ${isWorkbook ? 'a roster is text; save this as "CSV UTF-8"' : roster.message}`);
+  if (/\.(xlsx?|ods|numbers)$/i.test(path)) throw new Refused(`${path}: a roster is text; save this as "CSV UTF-8"`);
+  const advice = roster.code === "not-utf8" ? '. In Excel that is the file type "CSV UTF-8"' : "";
+  throw new Refused(`${path}: ${roster.message}${advice}`);
 }
 
 /** Finds a tournament by its name or its id. */
@@ -63,14 +68,15 @@ export async function create(name: string, options: PlanOptions): Promise<void> 
   const issued = await creating.catch((error) => {
     if (!(error instanceof GatewayError && error.code === "conflict")) throw error;
     // If `create > codes.csv` was run a second time, the shell has just emptied the file of codes.
+    const recode = `battleship tournament recode ${/\s/.test(name) ? `"${name}"` : name} --all`;
     throw new Refused(
-      `${error.message}. If its codes are lost, \`battleship tournament recode --all\` makes new ones.`,
+      `${error.message}. If you have lost its codes, \`${recode}\` makes new ones, and the old ones stop working.`,
     );
   });
   print(codeSheet(issued, details ? entrants : []));
   const { entrants: count, owed } = await getTournament(options.gateway, issued.id);
   warn(`${name} has ${counted(count, "entrant")}, who owe ${matches(owed)}. The codes are shown only this once.`);
-  warn(`its page: ${pageOf(options, issued.id)}`);
+  warn(`its page: ${await pageOf(options, issued.id)}`);
 }
 
 export async function add(tournament: string, name: string | undefined, options: RosterOptions): Promise<void> {
@@ -126,10 +132,11 @@ export async function status(tournament: string, options: AdminOptions): Promise
   say(
     `${state.name} is ${state.status}: ${matches(state.played)} played, ${state.owed} owed, ${state.live.length} live.`,
   );
-  say(pageOf(options, state.id));
+  say(await pageOf(options, state.id));
   say();
   const rows = state.standings.map((standing) => {
-    const { place, name, won, lost, owed, rating, interval, presence } = standing;
+    const { place, name, won, lost, owed, presence } = standing;
+    const [rating = "", ...interval] = ratingOf(standing) ?? [];
     const note = noteOn(standing) || (owed > 0 ? presence : "");
     return [place, name, won, lost, owed, rating, interval.join(" to "), note];
   });

@@ -1,17 +1,13 @@
-import { hostname } from "node:os";
 import { join } from "node:path";
-import { ADMIN_TOKEN_FILE, type Gateway, type Settings } from "@battleship/gateway";
+import { ADMIN_TOKEN_FILE, type Gateway, outsideNameOf, type Settings } from "@battleship/gateway";
 import { authorityOf } from "@battleship/sockets";
 import type { Logger } from "pino";
-import { isEverywhere } from "./settings.ts";
 
 /** Logs that the gateway is ready, and how each kind of user reaches it. */
 export function announce(log: Logger, gateway: Gateway, settings: Settings): void {
   const { tcpPort, httpPort, roomPorts, hasWalkUp } = gateway;
-  const nameOf = (address: string, given: string): string =>
-    settings.publicUrl?.hostname ?? (isEverywhere(address) ? hostname() : given);
-  const host = nameOf(gateway.host, settings.host);
-  const httpHost = nameOf(gateway.httpHost, settings.httpHost ?? settings.host);
+  const host = settings.publicUrl?.hostname ?? outsideNameOf(settings.host);
+  const httpHost = outsideNameOf(settings.httpHost ?? settings.host);
   const url = settings.publicUrl?.href ?? `http://${authorityOf({ host: httpHost, port: httpPort })}/`;
   log.info({ tcpPort, httpPort, ...(roomPorts.size > 0 && { roomPorts: Object.fromEntries(roomPorts) }) }, "ready");
   log.info(`CSE 132 clients: connect to ${host}, port ${tcpPort}`);

@@ -1,6 +1,6 @@
 import { readRoomsFile, type Settings } from "@battleship/gateway";
 import type { PortRange } from "@battleship/http";
-import { type Endpoint, Site } from "@battleship/sockets";
+import { type Endpoint, isEverywhere, Site } from "@battleship/sockets";
 import { orRefuse, Refused } from "../exit.ts";
 import { PAGE_FOLDER } from "../local-gateway.ts";
 
@@ -26,6 +26,9 @@ export interface GatewayOptions
 export function settingsOf(options: GatewayOptions): Settings {
   const { tcpPort, httpPort } = options;
   if (tcpPort !== 0 && tcpPort === httpPort) throw new Refused("--tcp-port and --http-port must differ");
+  if (/\p{Cc}/u.test(options.password)) {
+    throw new Refused("the password has a control character in it, perhaps the line end of a file saved on Windows");
+  }
   return {
     ...options,
     rooms: options.rooms === undefined ? [] : orRefuse(readRoomsFile(options.rooms)),
@@ -53,10 +56,6 @@ function siteOf({ database: url, advertise, host, seatPorts }: GatewayOptions): 
   const advertised = advertise ?? { host, port: 0 };
   if (!isEverywhere(advertised.host)) return { url, advertised };
   throw new Refused("--database needs --advertise HOST: the address at which the other gateways reach this one");
-}
-
-export function isEverywhere(address: string): boolean {
-  return address === "0.0.0.0" || address === "::";
 }
 
 /** `--trust-proxy` can be given with no value, but its variable cannot, so the variable may say yes or no. */

@@ -28,12 +28,19 @@ export function codeSheet({ entrants }: IssuedCodes, roster: readonly RosterLine
 }
 
 export function gradeSheet({ standings }: GradeBook): string {
-  const counts = ["place", "played", "won", "lost", "forfeited", "unplayed", "rating"] as const;
+  const counts = ["place", "played", "won", "lost", "forfeited", "unplayed"] as const;
   const lines = standings.map((standing) => {
-    const { name, interval, details } = standing;
-    return { cells: [name, ...counts.map((count) => standing[count]), ...interval, noteOn(standing)], details };
+    const { name, played, details } = standing;
+    const rating = ratingOf(standing) ?? ["", "", ""];
+    const remark = noteOn(standing) || (played === 0 ? "played no match" : "");
+    return { cells: [name, ...counts.map((count) => standing[count]), ...rating, remark], details };
   });
-  return withDetails(["name", ...counts, "rating_low", "rating_high", "remark"], lines);
+  return withDetails(["name", ...counts, "rating", "rating_low", "rating_high", "remark"], lines);
+}
+
+/** The rating and its interval. An entrant who has played nothing has only the starting guess, which is no result. */
+export function ratingOf({ played, rating, interval }: Standing): number[] | undefined {
+  return played > 0 ? [rating, ...interval] : undefined;
 }
 
 export function noteOn({ withdrawn, bot }: Standing): string {

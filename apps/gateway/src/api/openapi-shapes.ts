@@ -126,7 +126,13 @@ export const ANSWERS = {
   Matches: z.strictObject({ matches: z.array(summary), next: z.string().nullable() }),
   Events: z.array(event),
   Fleets: z.strictObject({ fleets }),
-  Room: z.strictObject({ rules, tcpPort: z.int(), isOwnPort: z.boolean(), strategies: z.array(z.string()) }),
+  Room: z.strictObject({
+    rules,
+    tcpPort: z.int(),
+    isOwnPort: z.boolean(),
+    outsideUrl: z.string().optional(),
+    strategies: z.array(z.string()),
+  }),
   Entry: z.strictObject({
     tournament: z.string(),
     title: z.string(),

@@ -7,8 +7,15 @@ import type { Rooms } from "../rooms.ts";
 import { roomQuerySchema } from "./matches.ts";
 import { asJson, makeRouting } from "./routing.ts";
 
-/** Tells the page what it needs to explain how to join a room. `tcpPort` is the gateway's main TCP port. */
-export function addRoomRoute(app: Express, context: HttpContext, rooms: Rooms, tcpPort: number): void {
+export interface WaysIn {
+  /** The gateway's main TCP port. */
+  readonly tcpPort: number;
+  /** A function, since a laptop may change networks while the gateway runs. */
+  outsideUrl(): string | undefined;
+}
+
+/** Tells the page what it needs to explain how to join a room. */
+export function addRoomRoute(app: Express, context: HttpContext, rooms: Rooms, { tcpPort, outsideUrl }: WaysIn): void {
   app.get(
     "/api/room",
     makeRouting(context).open((request) => {
@@ -17,7 +24,9 @@ export function addRoomRoute(app: Express, context: HttpContext, rooms: Rooms, t
       const { room } = query.value;
       const ownPort = room === PUBLIC_ROOM ? tcpPort : rooms.portOf(room);
       const port = { tcpPort: ownPort ?? tcpPort, isOwnPort: ownPort !== undefined };
-      return asJson(accept({ rules: context.hub.rulesOf(room), ...port, strategies: STRATEGY_NAMES }));
+      // A projector on the gateway's own machine has opened `localhost`, which is of no use to the class.
+      const outside = context.network.site.isLocal(request) && { outsideUrl: outsideUrl() };
+      return asJson(accept({ rules: context.hub.rulesOf(room), ...port, ...outside, strategies: STRATEGY_NAMES }));
     }),
   );
 }

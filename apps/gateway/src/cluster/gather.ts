@@ -6,7 +6,7 @@ import { gunzipSync } from "node:zlib";
 import type { AdminSeat, AdminStatus } from "@battleship/client/admin-contract";
 import { refuse } from "@battleship/core";
 import { type HttpContext, makeAnswering } from "@battleship/http";
-import { type Answer, errorAnswer, jsonAnswer, NO_CONTENT } from "@battleship/http/wire";
+import { type Answer, errorAnswer, jsonAnswer, NO_CONTENT, NO_DATABASE } from "@battleship/http/wire";
 import { NOT_HERE } from "@battleship/hub";
 import { authorityOf } from "@battleship/sockets";
 import type { Member } from "@battleship/store/postgres";
@@ -14,6 +14,7 @@ import type { Request, Response } from "express";
 import type { SiteMember } from "./site-member.ts";
 
 const ANSWER_MS = 5000;
+const DATABASE_MS = 3000;
 
 interface Heard {
   readonly member: Member;
@@ -45,9 +46,12 @@ export async function gatherFromAll(
       () => unheard,
     );
   }
-  await keeper.refresh();
+  const { reply, deny } = makeAnswering(context);
+  // Players' requests wait for the database, but an operator is asking in order to learn what is wrong.
+  const refreshed = await Promise.race([keeper.refresh(), sleep(DATABASE_MS, "late" as const, { ref: false })]);
+  if (refreshed === "late") return deny(request, response, NO_DATABASE);
   const heard = await Promise.all([...keeper.overview.members.values()].filter(({ isLive }) => isLive).map(hear));
-  makeAnswering(context).reply(response, join(self, request, heard));
+  reply(response, join(self, request, heard));
 }
 
 function join(self: SiteMember, { method, path }: Request, heard: readonly Heard[]): Answer {

@@ -2,7 +2,7 @@ import { createServer, IncomingMessage, type Server, ServerResponse } from "node
 import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { refuse } from "@battleship/core";
-import { codeOf, Deadline, type FairQueue, hangUp } from "@battleship/sockets";
+import { codeOf, Deadline, type FairQueue, hangUp, startsWithProxyHeader } from "@battleship/sockets";
 import express, { type Express, type Request, type Response } from "express";
 import { type HttpRefusal, refusalAnswer, serializeAnswer, tooSlow } from "../wire/answer.ts";
 import { oneAtATime } from "./pipelining.ts";
@@ -20,6 +20,11 @@ export interface ServerOptions {
   readonly queue: FairQueue;
   readonly shortcut?: Shortcut;
 }
+
+const UNTRUSTED_PROXY = refuse(
+  "bad-request",
+  "a load balancer sent a PROXY protocol header. The gateway's operator must give its address with --trust-proxy",
+);
 
 const LATEST_REQUEST = Symbol("the request that a connection is reading, or read last");
 const IS_CLOSING = Symbol("whether a connection has sent what is not HTTP");
@@ -108,7 +113,8 @@ function turnAway(socket: Duplex, refusal: HttpRefusal): void {
   hangUp(socket, serializeAnswer(refusalAnswer(refusal)));
 }
 
-function explain(error: Error, hint: string): HttpRefusal {
+function explain(error: Error & { rawPacket?: Buffer }, hint: string): HttpRefusal {
+  if (error.rawPacket && startsWithProxyHeader(error.rawPacket)) return UNTRUSTED_PROXY;
   if (codeOf(error) === "HPE_HEADER_OVERFLOW") return refuse("headers-too-large", "the headers are longer than 16 KiB");
   return refuse("bad-request", `this is not valid HTTP (${error.message}). ${hint}`);
 }

@@ -63,6 +63,7 @@ export type HttpRefusal = Refusal<keyof typeof STATUS_OF>;
 
 export const FOREIGN_PAGE = refuse("foreign-page", "a page of another site may not act here");
 export const FOREIGN_HOST = refuse("foreign-host", "the Host header names another site; use localhost");
+export const NO_DATABASE = refuse("no-database", "this gateway cannot reach the database just now");
 export const NO_CONTENT: Answer = { status: 204, body: "" };
 
 export function tooLarge(limit = MAX_BODY_BYTES): HttpRefusal {

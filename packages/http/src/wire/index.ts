@@ -5,6 +5,7 @@ export {
   type HttpRefusal,
   jsonAnswer,
   NO_CONTENT,
+  NO_DATABASE,
   refusalAnswer,
   resultAnswer,
   STATUS_OF,
