@@ -1,5 +1,5 @@
 import { ALL_SHARDS, shardOf } from "@battleship/hub";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { relayTo } from "../../../apps/gateway/test/relay.ts";
 import { Database, Membership, Superseded } from "../src/postgres/index.ts";
 import { journalContract } from "./contract.ts";
@@ -56,6 +56,18 @@ test("a newer schema is refused untouched, and so is an encoding that cannot hol
   await expect(member(latin.url)).rejects.toThrow(/encoding is LATIN1/);
 });
 
+test("an older schema is upgraded only once its gateways have stopped, and keeps its matches", async () => {
+  const { url, sql } = await postgres.newDatabase();
+  const old = await member(url);
+  const { start, written } = scribe(old.journal);
+  await start("m");
+  await sql("DROP TABLE battleship.log; UPDATE battleship.site SET version = 1");
+  await expect(member(url)).rejects.toThrow(/older gateways are using it/);
+  old.close();
+  const next = await vi.waitFor(() => member(url), 10_000);
+  expect([await eventsOf(next.journal, "m"), await sql("TABLE battleship.log")]).toEqual([written.get("m"), []]);
+});
+
 /** A member whose way to the database can lose what it carries. */
 async function memberBehindRelay() {
   const database = await postgres.newDatabase();
@@ -103,6 +115,18 @@ test.each(["is given up", "is lost"])(
     }
   },
 );
+
+test("a commit that comes during a hand-over does not file the leaving match again", async () => {
+  const { url } = await postgres.newDatabase();
+  const owner = await member(url);
+  await owner.take([shardOf("slow"), shardOf("busy")]);
+  const { start, shoot, say, written } = scribe(owner.journal);
+  for (const id of ["slow", "busy"]) await start(id, id);
+  await shoot("slow");
+  // This much makes the slow match's shot the oldest in a log that is too long.
+  await Promise.all([owner.release([shardOf("slow")]), say("busy", Array(40).fill("x".repeat(60_000)))]);
+  expect(await eventsOf(owner.journal, "slow")).toEqual(written.get("slow"));
+});
 
 test("a lost gateway's log stays until the last of its shards is taken, and then goes", async () => {
   const { url, sql } = await postgres.newDatabase();

@@ -14,7 +14,7 @@ import type { TournamentEvent, TournamentSummary } from "@battleship/tournament"
 import pg from "pg";
 import { type Packed, unpack } from "../packing.ts";
 import { PAGE_BYTES, pageAfter, TOURNAMENT_ROWS_A_PAGE } from "../paging.ts";
-import { Tails } from "../tails.ts";
+import { type Filing, Tails } from "../tails.ts";
 import { type Database, inTransaction, type Queryable } from "./connecting.ts";
 import { fileLeftInLog } from "./left-in-log.ts";
 import { type Session, Superseded } from "./session.ts";
@@ -69,7 +69,7 @@ export class PostgresJournal implements Journal {
   readonly #session: Session;
   readonly #readers: pg.Pool;
   readonly #tails = new Tails(filesAtOnce);
-  /** While this is pending, `#tails` is ahead of the database. */
+  /** While this is pending, `#tails` may be ahead of the database. */
   #committing: Promise<void> | undefined;
 
   constructor(database: Database, session: Session) {
@@ -91,9 +91,11 @@ export class PostgresJournal implements Journal {
     const session = this.#session;
     const number = session.commits + 1;
     const logged = batches.filter((batch) => !batch.some(filesAtOnce));
-    const filing = this.#tails.append(number, batches);
-    const written = { gateway: session.id, number, logged, filing, matches, seats, edits };
+    let filing: Filing | undefined;
     return session.run(async (client) => {
+      // This waits for the commit's turn, because a hand-over that is ahead of it may file some of the same events.
+      filing ??= this.#tails.append(number, batches);
+      const written = { gateway: session.id, number, logged, filing, matches, seats, edits };
       // The last try went through, and only its answer was lost.
       if (session.commits >= number) return;
       await (edits.length > 0 ? inTransaction(client, () => write(client, written)) : write(client, written));
@@ -138,8 +140,10 @@ export class PostgresJournal implements Journal {
   }
 
   /** Call it before giving these shards up, so that their next owner finds all of their events. */
-  async fileShards(shards: readonly number[]): Promise<void> {
-    for (const match of await this.#session.run((client) => fileLeftInLog(client, shards))) this.#tails.forget(match);
+  fileShards(shards: readonly number[]): Promise<void> {
+    return this.#session.run(async (client) => {
+      for (const match of await fileLeftInLog(client, shards)) this.#tails.forget(match);
+    });
   }
 
   async prune(endedBefore: number, limit: number): Promise<number> {

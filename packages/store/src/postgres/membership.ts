@@ -4,7 +4,7 @@ import type pg from "pg";
 import { type Database, inTransaction, leavesConnectionWhole, SILENCE_MS } from "./connecting.ts";
 import { PostgresJournal } from "./journal.ts";
 import { fileLeftInLog } from "./left-in-log.ts";
-import { LOCKS, migrateSchema } from "./schema.ts";
+import { GATEWAY_LOCKS, LOCKS, migrateSchema } from "./schema.ts";
 import { Session } from "./session.ts";
 
 /** One of a site's gateways. The endpoint is its inner port. */
@@ -30,9 +30,7 @@ export interface Survey {
   readonly uptimeMs: number;
 }
 
-const OUR_LOCKS = `pg_locks WHERE locktype = 'advisory' AND granted AND classid = ${LOCKS.gateway} AND objsubid = 2
-  AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`;
-export const LIVE_IDS = `ARRAY(SELECT objid::int FROM ${OUR_LOCKS})`;
+export const LIVE_IDS = `ARRAY(SELECT objid::int FROM ${GATEWAY_LOCKS})`;
 
 const SQL = {
   survey: `SELECT token, token_hash AS "tokenHash",
@@ -57,7 +55,7 @@ const SQL = {
   // No idle timeout ends a session whose gateway froze in the middle of sending a statement.
   endStuck: `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
     WHERE usename = current_user AND state = 'active' AND wait_event = 'ClientRead'
-      AND state_change < now() - interval '${SILENCE_MS} ms' AND pid = ANY (ARRAY(SELECT pid FROM ${OUR_LOCKS}))`,
+      AND state_change < now() - interval '${SILENCE_MS} ms' AND pid = ANY (ARRAY(SELECT pid FROM ${GATEWAY_LOCKS}))`,
 };
 
 /** A gateway's place in a site: its row, its shards, and its view of the others. */

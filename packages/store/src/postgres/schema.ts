@@ -4,6 +4,10 @@ import { inTransaction, type Queryable } from "./connecting.ts";
 /** The first key of each advisory lock. They are "BSH" and a digit, to stay clear of other programs' locks. */
 export const LOCKS = { schema: 0x42534830, shard: 0x42534831, gateway: 0x42534832 } as const;
 
+/** To follow `FROM`: one row for each gateway that is connected to this database. */
+export const GATEWAY_LOCKS = `pg_locks WHERE locktype = 'advisory' AND granted AND classid = ${LOCKS.gateway} AND objsubid = 2
+  AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`;
+
 /** Step n takes the schema from version n to version n + 1. A released step never changes. */
 const MIGRATIONS: readonly string[] = [
   // Users' text is stored only inside JSON, as text: PostgreSQL has no NUL, and jsonb has no lone surrogate.
@@ -39,7 +43,6 @@ const MIGRATIONS: readonly string[] = [
   );
   CREATE INDEX ON matches (room, n);
   CREATE INDEX ON matches (shard, room, n) WHERE ended_at IS NULL;
-  CREATE INDEX ON matches (room, ended_at, n) WHERE ended_at IS NOT NULL;
   CREATE INDEX ON matches (ended_at) WHERE ended_at IS NOT NULL;
 
   -- Consecutive events of one match, packed as in SQLite.
@@ -70,7 +73,8 @@ const MIGRATIONS: readonly string[] = [
   CREATE TABLE battleship.log (gateway integer, n bigint, batches text NOT NULL, PRIMARY KEY (gateway, n))
     WITH (toast_tuple_target = 8160);
   -- A row lives for seconds, so compressing it would only cost time.
-  ALTER TABLE battleship.log ALTER batches SET STORAGE EXTERNAL;`,
+  ALTER TABLE battleship.log ALTER batches SET STORAGE EXTERNAL;
+  CREATE INDEX ON battleship.matches (room, ended_at, n) WHERE ended_at IS NOT NULL;`,
 ];
 
 /** Brings the schema up to date, or refuses a newer one untouched. Gateways that start together take turns. */
@@ -85,6 +89,12 @@ export function migrateSchema(client: Queryable): Promise<void> {
     if (version > MIGRATIONS.length) {
       throw new Error(
         `its schema has version ${version}, newer than this gateway's ${MIGRATIONS.length}. Upgrade the gateway`,
+      );
+    }
+    if (version < MIGRATIONS.length && (await client.query(`SELECT FROM ${GATEWAY_LOCKS}`)).rowCount) {
+      // An older gateway would go on beside us, and overlook what we write to tables that it does not know.
+      throw new Error(
+        "its schema must be upgraded, but older gateways are using it. Stop them all, then start this one",
       );
     }
     for (const step of MIGRATIONS.slice(version)) await client.query(step);
