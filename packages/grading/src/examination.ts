@@ -5,7 +5,7 @@ import { type Located, locate, programFolders } from "./locate.ts";
 import { isOverloaded, machineFaultIn, takenPort } from "./machine-faults.ts";
 import { withUtf8Names } from "./non-utf8-names.ts";
 import { ASSIGNMENTS, type Assignment, RACE_CASE, type Rubric } from "./rubric.ts";
-import { halvesAmong, joinHalves } from "./split-pair.ts";
+import { clashIn, halvesAmong, joinHalves } from "./split-pair.ts";
 import type { Submission } from "./submissions.ts";
 
 export interface Settings {
@@ -33,7 +33,6 @@ export interface ProgramResult {
 
 const BUILD_MS = 120_000;
 const OVERLOADED = "this machine was overloaded";
-const JOINED = "its server and its client have a folder each, which were copied into one for checking";
 const IN_USE = "another program on this machine is using port";
 
 /**
@@ -76,9 +75,13 @@ export class Examination {
     try {
       const folder = renamed?.folder ?? path.toString();
       const halves = halvesAmong(programFolders(folder, this.#settings.assignment));
-      joined = halves && joinHalves(halves);
+      const clash = halves && clashIn(halves);
+      joined = halves && !clash ? await joinHalves(halves) : undefined;
       const project = await this.#openAt(joined?.folder ?? folder, isAlone);
-      if (joined) this.doubts = [...this.doubts, JOINED];
+      const outcome = clash
+        ? `and each has its own ${clash}, so grade the other by itself`
+        : "and they were checked as one";
+      if (halves) this.doubts = [...this.doubts, `its server and its client have a folder each, ${outcome}`];
       return project;
     } finally {
       await Promise.all([renamed?.close(), joined?.close()]);

@@ -26,16 +26,16 @@ function hasNonUtf8Name(path: Buffer): boolean {
 export function withUtf8Names(folder: Buffer): Scratch | undefined {
   if (!hasNonUtf8Name(folder)) return undefined;
   const scratch = new Scratch();
-  copyWithUtf8Names(folder, scratch.folder);
+  copy(folder, scratch.folder);
   return scratch;
 }
 
-export function copyWithUtf8Names(from: Buffer, to: string): void {
+function copy(from: Buffer, to: string): void {
   for (const { name, path } of entriesOf(from)) {
     const stats = lstatSync(path);
     if (stats.isFile()) copyFileSync(path, join(to, name));
     if (!stats.isDirectory()) continue;
-    mkdirSync(join(to, name), { recursive: true });
-    copyWithUtf8Names(path, join(to, name));
+    mkdirSync(join(to, name));
+    copy(path, join(to, name));
   }
 }

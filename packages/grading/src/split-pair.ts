@@ -1,6 +1,6 @@
 // Some students keep their server and their client in a folder each, while the checker runs a pair from one folder.
-import { Scratch, usualCommand } from "@battleship/programs";
-import { copyWithUtf8Names } from "./non-utf8-names.ts";
+import { cpSync } from "node:fs";
+import { Scratch, sourcesIn, usualCommand } from "@battleship/programs";
 
 export interface Halves {
   readonly server: string;
@@ -18,9 +18,20 @@ export function halvesAmong(folders: readonly string[]): Halves | undefined {
   return folders.length === 2 && server && client ? { server, client } : undefined;
 }
 
-/** Copies both folders into one. Where both have a file of the same name, the server's is kept. */
-export function joinHalves({ server, client }: Halves): Scratch {
-  const scratch = new Scratch();
-  for (const half of [client, server]) copyWithUtf8Names(Buffer.from(half), scratch.folder);
-  return scratch;
+/** A source file that both folders have with different contents. One folder could hold only one of the two. */
+export function clashIn({ server, client }: Halves): string | undefined {
+  const servers = sourcesIn(server);
+  return [...sourcesIn(client)].find(([path, text]) => (servers.get(path) ?? text) !== text)?.[0];
+}
+
+/** Copies both folders into one. Where both have a file of the same name, such as a board, the server's is kept. */
+export async function joinHalves({ server, client }: Halves): Promise<Scratch> {
+  const clientCopy = new Scratch(client, "whole");
+  try {
+    const joined = new Scratch(server, "whole");
+    cpSync(clientCopy.folder, joined.folder, { recursive: true, force: false });
+    return joined;
+  } finally {
+    await clientCopy.close();
+  }
 }

@@ -31,9 +31,16 @@ test("a server and a client in a folder each earn what they earn in one", async 
   const source = readFileSync(new URL("../../check/test/client.cjs", import.meta.url), "utf8");
   const client = `process.argv.splice(2, 1, "http", "none");\n${source}`;
   const together = { "a/server.cjs": SERVER, "a/client.cjs": client };
-  const [whole, split] = await grade({ ...together, "b/server/server.cjs": SERVER, "b/client/client.cjs": client });
+  const apart = { "b/server/server.cjs": SERVER, "b/client/client.cjs": `require("own");\n${client}` };
+  const [whole, split] = await grade({ ...together, ...apart, "b/client/node_modules/own.js": "" });
   expect(whole.score).toBeGreaterThan(SERVER_POINTS);
   expect([split.score, split.review]).toEqual([whole.score, [expect.stringContaining("a folder each")]]);
+});
+
+test("two folders whose own modules clash are not made one, and the sheet says why", async () => {
+  const files = { "a/c/client.cjs": "", "a/c/board.js": "1", "a/s/server.cjs": "", "a/s/board.js": "2" };
+  const [{ review }] = await grade(files);
+  expect(review).toContainEqual(expect.stringContaining("each has its own board.js"));
 });
 
 test("a port that another program holds leaves the points unjudged, and is flagged", async () => {
