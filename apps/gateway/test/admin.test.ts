@@ -250,6 +250,14 @@ test("a page on the gateway's own machine is told the address that others must u
   expect([(await getRoom(local.url)).outsideUrl, forwarded.body.outsideUrl]).toEqual([undefined, undefined]);
 });
 
+test("a room can have its port back while a client of that port is still connected", async () => {
+  const g = await operated();
+  const { tcpPort } = await g.admin.setRoom({ name: "lab", tcpPort: 0 });
+  await g.player("ada", { port: tcpPort });
+  await g.admin.setRoom({ name: "lab" });
+  expect(await g.admin.setRoom({ name: "lab", tcpPort })).toMatchObject({ tcpPort });
+});
+
 test("a balancer's PROXY header that is not trusted is named, with the flag for it", async () => {
   const { httpPort } = await rig();
   const header = "PROXY TCP4 192.0.2.7 192.0.2.1 5555 80\r\n";

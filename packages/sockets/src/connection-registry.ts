@@ -82,7 +82,7 @@ export class ConnectionRegistry {
   }
 
   isOwnPort(port: number): boolean {
-    return this.#ports.has(port);
+    return this.#ports.get(port)?.listening === true;
   }
 
   closeAll(): void {
