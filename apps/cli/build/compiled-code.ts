@@ -6,9 +6,10 @@ import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { Script } from "node:vm";
 
-const compiledCodePath = (bundlePath: string): string => `${bundlePath}.v8`;
+/** Compiled code fits only the Node that saved it. Another one finds no file, and compiles the bundle as usual. */
+const compiledCodePath = (bundlePath: string): string => `${bundlePath}.${process.version}-${process.arch}.v8`;
 
-/** Runs a CommonJS bundle and gives its exports. V8 ignores compiled code that another version of Node has saved. */
+/** Runs a CommonJS bundle and gives its exports. */
 export function loadBundle(path: string): unknown {
   const compiled = compiledCodePath(path);
   return run(compile(path, existsSync(compiled) ? readFileSync(compiled) : undefined), path);
@@ -17,7 +18,13 @@ export function loadBundle(path: string): unknown {
 /** V8 compiles a function when it is first called, so the bundle is run before its code is saved. */
 export function saveCompiledCode(path: string): void {
   const script = compile(path, undefined);
-  run(script, path);
+  try {
+    run(script, path);
+  } catch (error) {
+    // SQLite has no binary for some systems. The commands that do not need it should be built there all the same.
+    console.warn(`${path} cannot be loaded on this machine: ${error}`);
+    return;
+  }
   writeFileSync(compiledCodePath(path), script.createCachedData());
 }
 

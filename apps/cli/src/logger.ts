@@ -16,8 +16,8 @@ export interface Log {
   readonly log: Logger;
   /** Sends the gathered lines to standard output, without waiting for it to be written. */
   flush(): void;
-  /** Sends the last lines, and waits a moment for them to be written. */
-  finish(): Promise<void>;
+  /** Sends the last lines, waits a moment for them to be written, and says whether they were. */
+  finish(): Promise<boolean>;
 }
 
 /**
@@ -40,9 +40,10 @@ export function openLog(level: string): Log {
     gathered += format(line);
   }
 
-  async function finish(): Promise<void> {
+  async function finish(): Promise<boolean> {
     flush();
-    await Promise.race([new Promise((resolve) => output.write("", resolve)), sleep(LAST_LINES_MS)]);
+    const written = new Promise<boolean>((resolve) => output.write("", () => resolve(true)));
+    return Promise.race([written, sleep(LAST_LINES_MS, false)]);
   }
 
   return { log: pino({ level }, { write }), flush, finish };

@@ -30,7 +30,8 @@ test.each([
   spoil(gateway.child.stdout);
   await playMatches(gateway, matches);
   void gateway.stop("SIGTERM");
-  expect(await once(gateway.child, "exit")).toEqual([0, null]);
+  // On Windows a gateway whose log is stuck has to end itself by force, which gives status 1.
+  expect(await once(gateway.child, "exit")).toEqual([expect.toBeOneOf(IS_WINDOWS ? [0, 1] : [0]), null]);
   gateway.child.stdout.resume();
 });
 

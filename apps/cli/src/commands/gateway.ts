@@ -19,8 +19,10 @@ export async function runGateway(options: GatewayOptions): Promise<void> {
     await gateway.stop();
     log.info("stopped");
   }
-  await finish();
+  const isLogWritten = await finish();
   if (failure) warn(failure.message);
+  // On Windows a thread writes the log, and `process.exit` would wait for that thread.
+  if (!isLogWritten && process.platform === "win32") process.kill(process.pid);
   // Other commands wait until their output has been read, and fail if it cannot be. A gateway must exit even if
   // nobody reads its log.
   process.exit(failure ? EXIT.failed : EXIT.done);
