@@ -1,5 +1,5 @@
 // The manual's own commands for backup and restore.
-import { readFileSync, renameSync } from "node:fs";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { getEntry, openAdmin } from "@battleship/client";
 import { expect, test } from "vitest";
@@ -10,7 +10,7 @@ const MANUAL = readFileSync(new URL("../../../docs/operating.md", import.meta.ur
 const SECTION = MANUAL.split("\n## ").find((section) => section.startsWith("Restarts and backup"));
 const [BACKUP, RESTORE] = [...SECTION.matchAll(/```sh\n(.*?)```/gs)].map(([, script]) => script);
 
-test("a backup and a restore work the second time too, and a restore with no backup loses nothing", async () => {
+test("a backup and a restore work the second time too, and a restore with no sound backup loses nothing", async () => {
   need("SQLite's command line", "sqlite3");
   const cwd = scratch();
   const shell = (script) => start("sh", ["-c", script], { cwd }).done;
@@ -37,6 +37,10 @@ test("a backup and a restore work the second time too, and a restore with no bac
   await gateway.stop("SIGKILL");
   renameSync(join(cwd, "backup.sqlite"), join(cwd, "elsewhere"));
   expect((await shell(RESTORE)).code).not.toBe(0);
+  for (const length of [0, 20_000]) {
+    writeFileSync(join(cwd, "backup.sqlite"), readFileSync(join(cwd, "elsewhere")).subarray(0, length));
+    expect((await shell(RESTORE)).code).not.toBe(0);
+  }
   await gateway.again();
   expect(await names()).toEqual([...kept, "only in the journal"]);
 });

@@ -79,7 +79,7 @@ test("an instructor's slips are named with their mend, and cost nothing", async 
     /the newest are lab5\n/,
     /too many arguments/,
     /--admin-token/,
-    /admin token/,
+    /not this gateway.s admin token/,
   ];
   expect(slips).toEqual(causes.map((cause) => ({ code: 1, stdout: "", stderr: expect.stringMatching(cause) })));
 
@@ -98,6 +98,12 @@ test("the page's address is one that the class can use", async () => {
   const { tournament } = instructorAt(await rig({ adminToken: undefined, publicUrl }));
   const { stderr } = await tournament("create", "lab5", "--bots", "hunt,random");
   expect(stderr).toContain("its page: http://games.example.org/#/tournament/");
+});
+
+test("the operator's commands find the gateway of their data folder, whatever its port", async () => {
+  const gateway = await gatewayProcess();
+  await gateway.seat({ name: "only here" });
+  expect((await inProcess(["admin", "seats", "--data", gateway.data]).done).stdout).toContain("only here");
 });
 
 test("the operator looks, acts and drains from the command line", async () => {

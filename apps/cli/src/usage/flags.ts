@@ -56,7 +56,17 @@ export function adminCommand(parent: Command, name: string, description: string)
     .description(description)
     .addOption(gatewayOption())
     .addOption(setting("--admin-token <text>", "the gateway's; else it is read from its data folder", arg.filled))
-    .addOption(setting("--data <folder>", `that folder, if it is not ${DEFAULT_DATA_FOLDER}`, arg.filled));
+    .addOption(setting("--data <folder>", `that folder, if it is not ${DEFAULT_DATA_FOLDER}`, arg.filled))
+    .hook("preAction", aimAtFoldersGateway);
+}
+
+/** Unless a gateway is named, the command is for the one whose data folder is at hand. */
+async function aimAtFoldersGateway(command: Command): Promise<void> {
+  if (command.getOptionValueSource("gateway") !== "default") return;
+  const { readUrlFile } = await import("../gateway/url-file.ts");
+  const data: string = command.getOptionValue("data") ?? DEFAULT_DATA_FOLDER;
+  const url = readUrlFile(data);
+  if (url) command.setOptionValue("gateway", url).setOptionValue("data", data);
 }
 
 export function gamesOption(): Option {

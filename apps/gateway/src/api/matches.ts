@@ -6,7 +6,7 @@ import { codeOf } from "@battleship/sockets";
 import compression from "compression";
 import type { Express, Request } from "express";
 import * as z from "zod";
-import { NOT_THE_ADMIN } from "./routing.ts";
+import { notTheAdmin } from "./routing.ts";
 
 const USUAL_LIMIT = 50;
 
@@ -85,7 +85,7 @@ export function addMatchRoutes(app: Express, context: HttpContext): void {
   });
 
   app.get("/api/matches/:id/fleets", inTurn, async (request, response) => {
-    if (!context.isAdmin(request)) return deny(request, response, NOT_THE_ADMIN);
+    if (!context.isAdmin(request)) return deny(request, response, notTheAdmin(request));
     const fleets = await hub.matches.fleets(String(request.params.id));
     if (fleets) reply(response, jsonAnswer(200, { fleets }));
     else deny(request, response, NO_SUCH_MATCH);

@@ -4,13 +4,19 @@ import { type Found, type HttpContext, makeAnswering, makeBodyReader } from "@ba
 import { type Answer, FOREIGN_PAGE, type HttpRefusal, jsonAnswer, NO_CONTENT } from "@battleship/http/wire";
 import type { Lane } from "@battleship/sockets";
 import type { Request, RequestHandler } from "express";
+import { bearerOf } from "../admin-token.ts";
 
 /** The limit fits a roster of 500 entrants with all the columns of a course system's export. */
 export const readAdminBody = makeBodyReader(2 * 1024 * 1024);
 
 const GZIP_FROM = 4096;
 
-export const NOT_THE_ADMIN = refuse("unauthorized", "this needs the admin token, as Authorization: Bearer TOKEN");
+const NO_TOKEN = refuse("unauthorized", "this needs the admin token, as Authorization: Bearer TOKEN");
+const WRONG_TOKEN = refuse("unauthorized", "that is not this gateway's admin token");
+
+export function notTheAdmin(request: Request): HttpRefusal {
+  return bearerOf(request) === undefined ? NO_TOKEN : WRONG_TOKEN;
+}
 
 export type Handler = (request: Request) => Found<Answer> | Promise<Found<Answer>>;
 
@@ -36,7 +42,7 @@ export function makeRouting(context: HttpContext): Routing {
   const guard: RequestHandler = (request, response, next) => {
     if (site.isFromForeignPage(request)) deny(request, response, FOREIGN_PAGE);
     else if (context.isAdmin(request)) next();
-    else deny(request, response, NOT_THE_ADMIN);
+    else deny(request, response, notTheAdmin(request));
   };
   return {
     open: (handle, lane = "request") => [inLane(lane), answer(handle)],
