@@ -1,13 +1,16 @@
 // The typed client on a network that fails without a word.
 import { once } from "node:events";
 import {
+  CLASSIC,
   followMatch,
   followRoom,
   getFleets,
   getMatch,
   isTransient,
   listMatches,
+  makeBoard,
   openSeat,
+  recordShot,
   takeSeat,
 } from "@battleship/client";
 import { firstValueFrom, lastValueFrom, toArray } from "rxjs";
@@ -176,6 +179,14 @@ test("a caller's mistake is named, and is not worth another try", async () => {
     "http:",
   ]);
   expect(mistakes.map(isTransient)).toEqual([false, false, false]);
+});
+
+test("a shot with no result, or at a cell that has one, is not recorded", () => {
+  const board = makeBoard(CLASSIC);
+  recordShot(board, { ...SHIPS[0], result: "hit" });
+  expect(() => recordShot(board, { ...SHIPS[0], result: "hit" })).toThrow(/already fired on/);
+  expect(() => recordShot(board, { ...SHIPS[1], ...Promise.resolve() })).toThrow(/needs a result/);
+  expect(board.hitsLeft).toBe(16);
 });
 
 describe("a held shot", () => {

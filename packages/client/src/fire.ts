@@ -15,7 +15,8 @@ const RESEND_MS = 1000;
  * gateway refuses a cell that has been fired on, and its refusal carries the result.
  */
 export async function fire(url: string, cell: Cell, signal?: AbortSignal): Promise<Outcome> {
-  if (cell?.row === undefined || cell.col === undefined) throw new TypeError("fire takes one cell, as { row, col }");
+  if (![cell?.row, cell?.col].every((number) => Number.isInteger(Number(number))))
+    throw new TypeError("fire takes one cell, as { row, col } with two whole numbers");
   return persist(
     url,
     async (attempt) => {

@@ -21,7 +21,7 @@ export type {
   ShotEvent,
   StartedEvent,
 } from "@battleship/core";
-export { CLASSIC, foldEvent, MARK, makeBoard, mayFire, recordShot, seededRandom, targetOf } from "@battleship/core";
+export { CLASSIC, foldEvent, MARK, makeBoard, mayFire, seededRandom, targetOf } from "@battleship/core";
 export type { SeatOptions, SeatState, SeatTicket } from "@battleship/http/contract";
 export {
   type CrossTable,
@@ -50,6 +50,7 @@ export {
   type MatchPage,
   type RoomInfo,
 } from "./matches.ts";
+export { recordShot } from "./record-shot.ts";
 export { GatewayError, isTransient } from "./request.ts";
 export { openSeat, type Seat, takeSeat } from "./seat.ts";
 export { getCrossTable, getEntry, getResults, getTournament } from "./tournaments.ts";

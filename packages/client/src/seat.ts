@@ -30,6 +30,7 @@ export async function takeSeat(gateway: string | URL, options: SeatOptions = {},
 /** Takes up a seat again from its ticket, of which only `url` is needed. */
 export function openSeat(ticket: SeatTicket): Seat {
   const { url, match, player } = ticket;
+  if (!url) throw new TypeError("openSeat takes an object, as in openSeat({ url })");
   return {
     ...ticket,
     fire: (cell, signal) => fire(url, cell, signal),

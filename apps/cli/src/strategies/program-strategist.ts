@@ -15,7 +15,7 @@ import {
 /** After we close its input, a program has this long to print an answer that was stuck in its buffer. */
 const RELEASE_MS = 1000;
 const ANSWER_FORM =
-  'An answer is a line of JSON such as {"row": 3, "col": 4}, with those two keys in double quotes, flushed at once';
+  'An answer is a line of JSON such as {"row": 3, "col": 4}, with those two keys in double quotes and no prompt before it, flushed at once';
 
 /** An answer is a line that is a JSON object with a `row` or a `col`. Any other line is the author's debugging. */
 const readLine: LineReader<string> = (line) => {
@@ -90,7 +90,7 @@ export class ProgramStrategist implements Strategist {
     program.tell({ rules: plainRules(board.rules), marks: Array.from(board.marks), shots: board.shots.map(plainShot) });
     if (this.#needsEndOfInput) program.endInput();
     let heard = await program.hear(limitMs);
-    const { lastLine } = program;
+    const { lastLine, status } = program;
     if (heard === "late" && !hasAnswered && board.shots.length === 0) heard = await this.#release(program);
     const isCurrent = run === this.#run;
     if (heard === "ended" && hasAnswered && program.status === 0 && isCurrent) {
@@ -100,7 +100,7 @@ export class ProgramStrategist implements Strategist {
     }
     if (typeof heard === "string") {
       const words = lastLine ? `. Its last line was: ${lastLine}` : "";
-      const advice = hasAnswered || program.status ? "" : `. ${ANSWER_FORM}`;
+      const advice = hasAnswered || status ? "" : `. ${ANSWER_FORM}`;
       throw new StrategyFault(`${describeSilence(heard, program, limitMs)}${advice}${words}`);
     }
     run.hasAnswered = true;
