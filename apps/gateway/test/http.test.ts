@@ -162,6 +162,14 @@ test("a waiting seat's state can wait for the opponent", async () => {
 });
 
 describe("walk-up", () => {
+  test("says how to start again once its match is over", async () => {
+    const gateway = await rig();
+    const opponent = await gateway.seat();
+    await Promise.all([gateway.http.post("/?x=0&y=0"), opponent.fire(WATER[0])]);
+    await opponent.leave();
+    expect((await gateway.http.post("/?x=1&y=0").expect(409)).text).toContain(`curl -X DELETE ${gateway.url}/`);
+  });
+
   test("a shot at / takes a seat, / then acts as it, and DELETE frees it", async () => {
     const { http, player } = await rig();
     const ada = await player("ada");

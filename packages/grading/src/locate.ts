@@ -28,6 +28,8 @@ const ARCHIVE = /\.(zip|tar|t?gz|7z|rar)$/i;
 const SAVED_AS_TEXT = /^(server|client)\.\w+\.txt$/i;
 /** Some tools unpack an archive from Windows with each path as one name, such as `lab5\server.py`. */
 const FLATTENED = /\\.*(server|client)/i;
+const PAIR_NAME = /server|client/i;
+const SET_ASIDE = /old|backup/i;
 const ABOUT_BATTLESHIP = /board|hit=|ship/i;
 
 /** `flags` are the instructor's commands, which take precedence over the submission's battleship.json. */
@@ -55,12 +57,24 @@ export function locate(submission: string, assignment: Assignment, flags: Descri
   const misnamed = isLacking && names.find((name) => SAVED_AS_TEXT.test(name));
   const doubts = [
     rivals.length > 0 && `${rivals.length + 1} folders hold programs, and ${basename(folder)} was graded`,
+    rivals.length === 0 && assignment === "10x10" && otherVersionIn(folder),
     archive && `${archive} was not unpacked`,
     misnamed && `${misnamed} has the wrong file extension`,
     names.some((name) => FLATTENED.test(name)) &&
       "its file names have backslashes, so unpack its archive with another tool",
   ];
   return accept({ folder, description, lacks, doubts: doubts.flatMap((doubt) => doubt || []) });
+}
+
+/** A student may have put the final version in a subfolder, and left an earlier one on top. */
+function otherVersionIn(folder: string): string | undefined {
+  const sources = sourcesIn(folder);
+  const [path] =
+    [...sources].find(([path, text]) => {
+      const above = PAIR_NAME.test(basename(path)) ? sources.get(basename(path)) : undefined;
+      return above !== undefined && above !== text && ABOUT_BATTLESHIP.test(text) && !SET_ASIDE.test(dirname(path));
+    }) ?? [];
+  return path && `${path} is another version, which was not graded`;
 }
 
 /** The folders that may hold the submission's programs, with the one that is graded first. */
@@ -83,7 +97,7 @@ function withoutWrappers(folder: string): string {
 
 /** The folders that are likeliest to hold the pair. A whole course's repository has other servers and clients too. */
 function pairFolders(top: string): string[] {
-  const programs = [...sourcesIn(top)].filter(([path]) => /server|client/i.test(basename(path)));
+  const programs = [...sourcesIn(top)].filter(([path]) => PAIR_NAME.test(basename(path)));
   const fitting = programs.filter(([, text]) => ABOUT_BATTLESHIP.test(text));
   const folders = [...new Set((fitting.length > 0 ? fitting : programs).map(([path]) => dirname(path)))].sort();
   const depthOf = (path: string): number => (path === "." ? 0 : path.split(sep).length);

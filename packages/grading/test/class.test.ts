@@ -43,6 +43,11 @@ test("two folders whose own modules clash are not made one, and the sheet says w
   expect(review).toContainEqual(expect.stringContaining("each has its own board.js"));
 });
 
+test("a client with a syntax error is said not to start", async () => {
+  const [{ review }] = await grade({ "a/client.cjs": "(]" });
+  expect(review).toContain("the client does not start");
+});
+
 test("a port that another program holds leaves the points unjudged, and is flagged", async () => {
   const stranger = createServer();
   onTestFinished(() => void stranger.close());

@@ -39,6 +39,7 @@ test.runIf(process.platform === "linux")(
 test.each([
   [["lab/lab 1/server.js", "__MACOSX/lab/._server.js", "note.pdf"], join("lab", "lab 1"), []],
   [["server.js", "old/server.js"], "", []],
+  [["server.js!", "final/server.js"], "final", []],
   [["chat/server.js!", "game/server.js"], "game", []],
   [["v1/server.js", "v2/server.js"], "v1", ["2 folders hold programs, and v1 was graded"]],
   [["lab/battleship.json"], "lab", []],
@@ -49,6 +50,12 @@ test.each([
   const folder = folderOf(Object.fromEntries(files));
   const { value } = locate(folder, "10x10", {});
   expect([relative(folder, value.folder), value.doubts]).toEqual([place, doubts]);
+});
+
+test("another version in a subfolder is flagged, unless the folder's name sets it aside", () => {
+  const doubtsWith = (subfolder) =>
+    locate(folderOf({ "server.js": "board", [`${subfolder}/server.js`]: "board 2" }), "10x10", {}).value.doubts;
+  expect([doubtsWith("final"), doubtsWith("old")]).toEqual([[expect.stringContaining("another version")], []]);
 });
 
 test.skipIf(process.platform === "win32")("an archive that was unpacked with its backslashes is flagged", () => {

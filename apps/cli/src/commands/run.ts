@@ -130,7 +130,7 @@ function playGames(player: FolderPlayer, venue: Venue, { games, manual }: RunOpt
 
 function describeVerdicts({ server, client }: Verdicts): string {
   const servers = {
-    agrees: "Your server agreed with the truth on every hit and miss.",
+    agrees: "Your server agreed with the truth on every hit and miss; `battleship check http-server` tests the rest.",
     differs: "Your server did not get every hit and miss right.",
     failed: "Your server failed.",
   };

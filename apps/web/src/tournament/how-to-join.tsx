@@ -20,7 +20,8 @@ export function HowToJoin({ tournament, isFull }: { readonly tournament: string;
         </dd>
         <dt>CSE 132 clients</dt>
         <dd>
-          Connect to <code>{gateway.hostname}</code>, port <code>{info?.tcpPort}</code>, with the code as your name
+          Connect to <code>{gateway.hostname}</code>, port <code>{info?.tcpPort}</code>, with the code as your name and
+          the usual password
         </dd>
         <dt>By hand</dt>
         <dd>

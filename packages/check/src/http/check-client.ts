@@ -154,8 +154,12 @@ async function firstUnderstood(
 async function advise(findings: ClientFindings, best: Attempt): Promise<void> {
   if (!best.evidence || best.given === PROTOCOL_REPLIES) return;
   const wording = best.wording ?? (await firstUnderstood(best, wordingsOf(best.given), false));
+  const used = `${describeReply(best.given.miss)} and ${describeReply(best.given.hit)}`;
+  const advice = wording
+    ? adviceFor(wording)
+    : "It understands its own server, so it can play all the same: see battleship run.";
   findings.remarks.push(
-    wording ? adviceFor(wording) : "It understands its own server, so it can play all the same: see battleship run.",
+    `The cases after reads-result were judged with the replies ${used}, which it does tell apart.\n${advice}`,
   );
 }
 

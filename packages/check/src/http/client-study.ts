@@ -56,7 +56,9 @@ export interface Study {
 const STRENGTH = { repeats: 2, says: 3, records: 4 };
 
 function strengthOf({ evidence, traces }: Attempt): number {
-  return evidence ? STRENGTH[evidence] : Number(traces.hit.run.didFire);
+  const { run, didCrash } = traces.hit;
+  // A run with no crash says more than one that crashed, perhaps only for want of a board file.
+  return evidence ? STRENGTH[evidence] : (Number(run.didFire) + Number(!didCrash)) / 2;
 }
 
 function strongest(attempts: readonly Attempt[]): Attempt {
@@ -93,7 +95,7 @@ export async function studyClient(project: Project, needsAdvice: boolean): Promi
   const { run } = protocol().traces.hit;
   if (!run.didFire)
     throw new CannotCheck(
-      run.wasSlow ? "slow" : run.didHang ? "hung" : "misfire",
+      run.wasSlow ? "slow" : run.didHang ? "hung" : run.program.couldNotLoad ? "broken" : "misfire",
       explainMisfire(run, alone, TRACED_CELL),
     );
 

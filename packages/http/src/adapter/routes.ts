@@ -50,7 +50,10 @@ export function addSeatRoutes(app: Express, context: HttpContext, seats: SeatDir
     if (!seat.ok) return deny(request, response, seat);
     const cell = shotOf(request);
     if (!cell.ok) return deny(request, response, cell);
-    seat.value.shoot(cell.value, request.socket, (answer) => sendAnswer(response, answer));
+    const { isWalkUp } = seat.value.notes;
+    seat.value.shoot(cell.value, request.socket, (answer) =>
+      sendAnswer(response, isWalkUp ? withWayToNewGame(answer, site.baseUrlFor(request)) : answer),
+    );
   };
 
   function atSeat(handle: SeatHandler): (request: Request, response: Response) => Promise<void> {
@@ -108,4 +111,10 @@ export function addSeatRoutes(app: Express, context: HttpContext, seats: SeatDir
     const ticket: SeatTicket = { url, port: seat.notes.port, match: match?.view.id, player: match?.player };
     reply(response, jsonAnswer(201, ticket));
   });
+}
+
+/** The walk-up seat stays after its match, so that a client in a loop does not start another. A person needs to be told how. */
+function withWayToNewGame(answer: Answer, base: URL): Answer {
+  if (answer.headers?.["Error-Code"] !== "ended") return answer;
+  return { ...answer, body: `${answer.body}For a new game, first run: curl -X DELETE ${base}\n` };
 }

@@ -53,7 +53,9 @@ export async function learnReplies(trial: ClientTrial, ownReplies: Replies | und
     if (isEnough(latest) || latest.isStuck) break;
     const habits = { ...trial.habits, neverExits: latest.neverExits };
     latest = await tryReplies({ ...trial, layout: next.layout, habits }, next.replies);
-    if (!fallback.evidence && latest.evidence) fallback = latest;
+    // A crash for want of a board file is not what its author needs to hear about, once that file has been supplied.
+    const isCured = next.layout === recording && first.traces.hit.didCrash && !latest.traces.hit.didCrash;
+    if (!fallback.evidence && (latest.evidence || isCured)) fallback = latest;
   }
   return isEnough(latest) ? latest : { ...fallback, neverExits: latest.neverExits, evidence: undefined };
 }

@@ -113,7 +113,7 @@ function describeClient(
     evidence &&
       ownReplies &&
       !isOwn &&
-      "Your client finds no result in its own server's replies, so it is answered in other words.",
+      "Your client does the same for your server's hit as for its miss, which is a bug. For this match it gets other replies.",
     evidence ? `Your client ${shows[evidence]} ${wording}.` : doubt,
     evidence &&
       sinks === "as-hit" &&

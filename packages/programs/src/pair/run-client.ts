@@ -128,6 +128,7 @@ export function explainMisfire(
 ): string {
   if (requests.length > 0)
     return program.explain(`Your client was asked to fire at ${col} ${row}, and sent no such shot.`);
+  if (program.couldNotLoad) return program.explain(`Your client does not start: ${project.client}.`);
   const fault = didHang
     ? `sent nothing within ${(project.startMs ?? project.timeoutMs) / 1000} s`
     : "ended without sending anything";

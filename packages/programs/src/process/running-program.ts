@@ -16,6 +16,9 @@ const LAST_LINES = 6;
 const LAST_CHARACTERS = 1500;
 const ERROR_LINE = /^\S.{0,80}?(rror|Exception)( \[\w+\])?(:|$)/;
 
+/** The errors of a program that cannot even be loaded, whatever files and ports it is given. */
+const UNLOADABLE = /^(Syntax|Indentation|Tab|Import|ModuleNotFound)Error\b|: (command )?not found$/m;
+
 /** One run of someone's program, with everything that it starts. `Scratch.start` makes one. */
 export class RunningProgram {
   /** Resolves when the program has ended, by itself or not, and its output has been read. */
@@ -61,6 +64,11 @@ export class RunningProgram {
   /** Whether it is blocked, so that more time would not help it. Only Linux can tell, and elsewhere this is false. */
   get isAsleep(): boolean {
     return this.#tree.isAsleep();
+  }
+
+  /** Whether its output shows that it never got to run, as with a syntax error. */
+  get couldNotLoad(): boolean {
+    return UNLOADABLE.test(this.lastLines);
   }
 
   /** The ports on which it listens. If `wanted` is among them, others may be left out. */

@@ -32,9 +32,6 @@ export interface ServerStart {
  */
 export type StartFault = "busy" | "broken" | "ended" | "hung" | "slow" | "own-port";
 
-/** The errors of a program that cannot even be loaded, whatever files and ports it is given. */
-const UNLOADABLE = /^(Syntax|Indentation|Tab|Import|ModuleNotFound)Error\b|: (command )?not found$/m;
-
 /** Resolves once it listens. */
 export async function startServer(
   scratch: Scratch,
@@ -52,7 +49,7 @@ export async function startServer(
   const { hasExited: hasEnded, isAsleep } = program;
   await program.stop();
   if (port) return refuse("own-port", `Your server listens on port ${port}, not ${given}. Give that as serverPort.`);
-  const code = UNLOADABLE.test(program.lastLines) ? "broken" : "ended";
+  const code = program.couldNotLoad ? "broken" : "ended";
   if (hasEnded) return refuse(code, program.explain(`Your server ended before it listened: ${command}.`));
   const mend = fixedPort ? "" : " If it has a port of its own, give that as serverPort.";
   return refuse(
