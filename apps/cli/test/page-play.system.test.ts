@@ -197,8 +197,10 @@ test("a closed tab's match is offered again, and its clock runs on the page and 
 test("leaving during an outage says that it is not done, and is done once the gateway is back", async () => {
   let gateway = await gatewayProcess();
   const page = await open(`${gateway.url}/#/play`);
-  const [taken] = await Promise.all([page.waitForResponse(/api\/seats/), sit(page)]);
-  const { pathname } = new URL((await taken.json()).url);
+  // Chromium does not always keep a response's body, so the seat's URL is taken from the page's next request.
+  const [asking] = await Promise.all([page.waitForRequest(/\/seats\/[^/]+\/state/), sit(page)]);
+  const { pathname } = new URL(".", asking.url());
+  await gateway.http.get(`${pathname}state`).expect(200);
   await gateway.stop();
   await press(page, "Leave");
   await shows(page, "You have not left yet");
